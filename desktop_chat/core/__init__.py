@@ -1,0 +1,1 @@
+"""What every package shares: paths, errors and plain records."""

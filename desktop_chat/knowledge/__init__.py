@@ -1,0 +1,1 @@
+"""Facts: finding them in text, the ontology, conflicts, answers and recall."""

@@ -1,0 +1,1 @@
+"""Networks, the tokenizer, decoding and the sentence encoder."""

@@ -1,0 +1,11 @@
+"""Numbered schema steps. A released step never changes: add the next one."""
+
+from sqlite_utils import Migrations
+
+from desktop_chat.store.migrations import m001_conversations
+
+STEPS = (m001_conversations,)
+
+migrations = Migrations("desktop-chat")
+for step in STEPS:
+    migrations(name=step.__name__.rpartition(".")[2])(step.apply)
