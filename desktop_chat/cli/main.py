@@ -1,0 +1,69 @@
+"""The `desktop-chat` command group."""
+
+import importlib
+import io
+import sys
+from typing import Any
+
+import click
+
+from desktop_chat.core.errors import UserError
+from desktop_chat.core.logs import log_failure
+from desktop_chat.store.failures import explain
+
+# Each command is the function of its own name in a module of this package, imported on demand.
+COMMANDS = {
+    "say": "say",
+    "history": "history",
+    "preview": "preview",
+    "train": "train",
+    "persona": "persona",
+    "facts": "facts",
+    "forget": "facts",
+    "recall": "recall",
+    "teach": "teach",
+    "story": "story",
+    "export": "history",
+    "backup": "data",
+    "restore": "data",
+    "erase": "data",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = importlib.import_module(f"desktop_chat.cli.{COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UserError as error:
+            raise click.ClickException(str(error)) from error
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except Exception as error:
+            log_failure(error)
+            if explanation := explain(error):
+                raise click.ClickException(explanation) from error
+            raise
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="desktop-chat", message="Desktop Chat %(version)s")
+def cli() -> None:
+    """A private, offline companion. With no command, it opens the window."""
+
+
+def run() -> int:
+    """Run the command in `sys.argv`. Piped text is UTF-8, whatever the system's code page."""
+    for stream, encoding in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8")):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding=encoding, errors="replace")
+    cli.main(prog_name="desktop-chat")
