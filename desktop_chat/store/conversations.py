@@ -1,13 +1,14 @@
 """Queries on conversations and their messages."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
 from sqlite_utils import Database
 
+from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Conversation, Role, SavedMessage, Why
 from desktop_chat.store.database import transaction
 
@@ -15,6 +16,15 @@ MESSAGE_COLUMNS = (
     "messages.id, messages.conversation_id, messages.role, messages.sender, messages.text,"
     " messages.time, messages.why"
 )
+TITLE_CHARACTERS = 48
+_PAGE = 1000
+# An automatic title is read from the first message each time and never stored, so erasing or
+# rewriting that message leaves none of its words behind.
+_SELECT_CONVERSATIONS = f"""
+    SELECT id, persona_id, title, updated, (
+        SELECT substr(text, 1, {4 * TITLE_CHARACTERS}) FROM messages
+        WHERE conversation_id = conversations.id AND role = 'user' ORDER BY id LIMIT 1
+    ) FROM conversations"""
 
 
 def start_conversation(db: Database, persona_id: int) -> Conversation:
@@ -30,11 +40,31 @@ def start_conversation(db: Database, persona_id: int) -> Conversation:
 def list_conversations(db: Database, persona_id: int) -> list[Conversation]:
     """The persona's chats with the user, the latest first. Imported ones are left out."""
     rows = db.execute(
-        "SELECT id, persona_id, title, updated FROM conversations"
-        " WHERE persona_id = ? AND origin = 'chat' ORDER BY updated DESC, id DESC",
+        f"{_SELECT_CONVERSATIONS} WHERE persona_id = ? AND origin = 'chat'"
+        " ORDER BY updated DESC, id DESC",
         [persona_id],
     )
-    return [Conversation(row[0], row[1], row[2], datetime.fromisoformat(row[3])) for row in rows]
+    return [_conversation_from_row(row) for row in rows]
+
+
+def get_conversation(db: Database, conversation_id: int) -> Conversation | None:
+    row = db.execute(f"{_SELECT_CONVERSATIONS} WHERE id = ?", [conversation_id]).fetchone()
+    return _conversation_from_row(row) if row else None
+
+
+def rename_conversation(db: Database, conversation_id: int, title: str) -> None:
+    """A blank title brings the automatic one back."""
+    with transaction(db):
+        db.execute(
+            "UPDATE conversations SET title = ? WHERE id = ?",
+            [" ".join(title.split()), conversation_id],
+        )
+
+
+def delete_conversation(db: Database, conversation_id: int) -> None:
+    """Delete the rows. `chat.user_data.delete_conversation` clears the backups as well."""
+    with transaction(db):
+        db.execute("DELETE FROM conversations WHERE id = ?", [conversation_id])
 
 
 def conversation_persona_id(db: Database, conversation_id: int) -> int | None:
@@ -49,17 +79,38 @@ def add_message(
 ) -> SavedMessage:
     now = datetime.now()
     time = now.replace(microsecond=0)
-    why_json = why and json.dumps(asdict(why), ensure_ascii=False)
     with transaction(db):
         (message_id,) = db.execute(
             "INSERT INTO messages (conversation_id, role, sender, text, time, why)"
             " VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
-            [conversation_id, role, sender, text, time.isoformat(), why_json],
+            [conversation_id, role, sender, text, time.isoformat(), _write_why(why)],
         ).fetchone()
         db.execute(
             "UPDATE conversations SET updated = ? WHERE id = ?", [now.isoformat(), conversation_id]
         )
     return SavedMessage(message_id, conversation_id, role, sender, text, time, why)
+
+
+def get_message(db: Database, message_id: int) -> SavedMessage | None:
+    row = db.execute(
+        f"SELECT {MESSAGE_COLUMNS} FROM messages WHERE id = ?", [message_id]
+    ).fetchone()
+    return message_from_row(row) if row else None
+
+
+def rewrite_message(
+    db: Database, message_id: int, text: str, why: Why | None = None
+) -> SavedMessage:
+    """Replace a message's text and its explanation, keeping its place and time."""
+    with transaction(db):
+        db.execute(
+            "UPDATE messages SET text = ?, why = ? WHERE id = ?",
+            [text, _write_why(why), message_id],
+        )
+        message = get_message(db, message_id)
+    if message is None:
+        raise UserError("That message has been deleted, so it cannot be changed.")
+    return message
 
 
 def delete_message(db: Database, message_id: int) -> None:
@@ -79,11 +130,56 @@ def latest_messages(
     return [message_from_row(row) for row in reversed(rows.fetchall())]
 
 
+def messages_after(
+    db: Database, conversation_id: int, limit: int, *, after_id: int = 0
+) -> list[SavedMessage]:
+    """Up to `limit` messages that follow `after_id`, oldest first."""
+    rows = db.execute(
+        f"SELECT {MESSAGE_COLUMNS} FROM messages WHERE conversation_id = ? AND id > ?"
+        " ORDER BY id LIMIT ?",
+        [conversation_id, after_id, limit],
+    )
+    return [message_from_row(row) for row in rows]
+
+
+def all_messages(db: Database, conversation_id: int) -> Iterator[SavedMessage]:
+    """Every message, oldest first. Read by the page, so a slow reader never locks writers out."""
+    after_id = 0
+    while page := messages_after(db, conversation_id, _PAGE, after_id=after_id):
+        yield from page
+        after_id = page[-1].id
+
+
+def count_messages(db: Database, conversation_id: int) -> int:
+    count: int = db.execute(
+        "SELECT count(*) FROM messages WHERE conversation_id = ?", [conversation_id]
+    ).fetchone()[0]
+    return count
+
+
 def message_from_row(row: Sequence[Any]) -> SavedMessage:
     """Read a row of MESSAGE_COLUMNS."""
     message_id, conversation_id, role, sender, text, time, why = row
     time = datetime.fromisoformat(time) if time else None
     return SavedMessage(message_id, conversation_id, role, sender, text, time, _read_why(why))
+
+
+def _conversation_from_row(row: Sequence[Any]) -> Conversation:
+    conversation_id, persona_id, title, updated, opening = row
+    title = title or _shorten(" ".join((opening or "").split()))
+    return Conversation(conversation_id, persona_id, title, datetime.fromisoformat(updated))
+
+
+def _shorten(text: str) -> str:
+    if len(text) <= TITLE_CHARACTERS:
+        return text
+    start = text[:TITLE_CHARACTERS]
+    whole_words = start.rpartition(" ")[0]
+    return (whole_words if len(whole_words) > TITLE_CHARACTERS // 2 else start[:-1]) + "…"
+
+
+def _write_why(why: Why | None) -> str | None:
+    return json.dumps(asdict(why), ensure_ascii=False) if why else None
 
 
 def _read_why(stored: str | None) -> Why | None:
