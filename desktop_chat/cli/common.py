@@ -8,10 +8,13 @@ from pathlib import Path
 
 import click
 
+from desktop_chat.core.errors import UserError
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
 persona_option = click.option(
     "--persona", "persona_name", metavar="NAME", help="The persona; by default the first starter."
 )
+force_option = click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 existing_file = click.Path(exists=True, dir_okay=False, path_type=Path)
 new_file = click.Path(dir_okay=False, path_type=Path)
 
@@ -34,6 +37,13 @@ def emit(as_json: bool, record: Mapping[str, object], text: str) -> None:
 def note(text: str) -> None:
     """Print progress or a hint on standard error."""
     click.echo(_printable(text), err=True)
+
+
+def check_free(file: Path, force: bool) -> None:
+    if file.exists() and not force:
+        raise UserError(
+            f"{file} already exists. Choose another name, or add --force to replace it."
+        )
 
 
 def _printable(text: str) -> str:

@@ -3,13 +3,19 @@
 import importlib
 import io
 import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from typing import Any
 
 import click
 
+from desktop_chat.cli.common import note
+from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.logs import log_failure
-from desktop_chat.store.failures import explain
+from desktop_chat.store.backups import keep_automatic_backup
+from desktop_chat.store.database import open_store
+from desktop_chat.store.failures import explain, explained
 
 # Each command is the function of its own name in a module of this package, imported on demand.
 COMMANDS = {
@@ -43,7 +49,8 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with _backing_up_changes():
+                return super().invoke(ctx)
         except UserError as error:
             raise click.ClickException(str(error)) from error
         except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
@@ -53,6 +60,26 @@ class Commands(click.Group):
             if explanation := explain(error):
                 raise click.ClickException(explanation) from error
             raise
+
+
+@contextmanager
+def _backing_up_changes() -> Iterator[None]:
+    """After a command that wrote to the store, bring the automatic backup up to date."""
+    before = _store_time()
+    yield
+    if _store_time() not in (before, None):
+        try:
+            with explained(), closing(open_store()) as db:
+                keep_automatic_backup(db)
+        except UserError as error:
+            note(f"Warning: no automatic backup was made. {error}")
+
+
+def _store_time() -> int | None:
+    try:
+        return paths.store_file().stat().st_mtime_ns
+    except OSError:
+        return None
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

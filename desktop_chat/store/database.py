@@ -1,44 +1,52 @@
 """Opening the store."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 
 from sqlite_utils import Database
 
 from desktop_chat.core import paths
+from desktop_chat.store import backups, checks
+from desktop_chat.store.connection import connect, transaction
+from desktop_chat.store.failures import DamagedStoreError, explained
+from desktop_chat.store.in_use import mark_in_use
 from desktop_chat.store.migrations import migrations
 
-BUSY_TIMEOUT_MS = 30_000
+__all__ = ["make_data_folder", "open_store", "transaction"]
 
 
 def open_store(path: Path | None = None) -> Database:
-    """Open the store, making or upgrading it. Only the calling thread may use the connection."""
+    """Open the store, making or upgrading it. Only the calling thread may use the connection.
+
+    A store that is damaged or too new raises UserError, and is not written to.
+    """
     path = path or paths.store_file()
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if not path.exists():
-        path.touch(mode=0o600)
-    db = Database(path, execute_plugins=False)
-    db.execute(f"PRAGMA busy_timeout = {BUSY_TIMEOUT_MS}")
-    db.execute("PRAGMA foreign_keys = ON")
-    db.execute("PRAGMA secure_delete = ON")
-    if migrations.pending(db):
-        with transaction(db):
-            migrations.apply(db)
+    is_the_users = path == paths.store_file()
+    with explained(path), ExitStack() as on_failure:
+        if is_the_users:
+            mark_in_use(make_data_folder())
+            # A new, blank store would soon push the good backups out.
+            if backups.automatic_backups() and not (path.exists() and path.stat().st_size):
+                raise DamagedStoreError(path, "is missing or empty")
+        if not path.exists():
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path.touch(mode=0o600)
+        db = connect(path)
+        on_failure.callback(db.close)
+        checks.check_version(db, path)
+        if path.stat().st_size <= checks.SMALL_STORE_BYTES:
+            checks.check_pages(db, path)
+        if migrations.pending(db):
+            if is_the_users and migrations.applied(db):
+                backups.take_automatic_backup(db)
+            with transaction(db):
+                migrations.apply(db)
+                db.execute(f"PRAGMA user_version = {checks.SCHEMA_VERSION}")
+        on_failure.pop_all()
     return db
 
 
-@contextmanager
-def transaction(db: Database) -> Iterator[None]:
-    """Group writes; blocks nest.
-
-    The write lock is taken first, because SQLite ignores the busy timeout when a transaction that
-    has read tries to write while another process does.
-    """
-    if db.conn.in_transaction:
-        with db.atomic():
-            yield
-    else:
-        db.conn.execute("BEGIN IMMEDIATE")
-        with db.conn:
-            yield
+def make_data_folder() -> Path:
+    folder = paths.data_folder()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder

@@ -2,6 +2,8 @@
 
 import errno
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from desktop_chat.core import paths
@@ -11,20 +13,31 @@ from desktop_chat.core.errors import UserError
 class DamagedStoreError(UserError):
     """The store cannot be read. The window offers to restore an automatic backup."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, state: str = "is damaged, and has been left as it is") -> None:
         super().__init__(
-            f"{path} is damaged, and has been left as it is. To go back to the latest automatic "
-            "backup, choose Restore in the window or run `desktop-chat restore --automatic`."
+            f"{path} {state}. To go back to the latest automatic backup, "
+            "choose Restore in the window or run `desktop-chat restore --automatic`."
         )
 
 
 def explain(error: BaseException) -> str | None:
     """What happened and what to do next, or None if the error is a bug."""
-    failure = as_user_error(error)
+    failure = _as_user_error(error)
     return str(failure) if failure else None
 
 
-def as_user_error(error: BaseException, store: Path | None = None) -> UserError | None:
+@contextmanager
+def explained(store: Path | None = None) -> Iterator[None]:
+    """Raise the block's disk and store failures as UserError."""
+    try:
+        yield
+    except (OSError, sqlite3.Error) as error:
+        if failure := _as_user_error(error, store):
+            raise failure from error
+        raise
+
+
+def _as_user_error(error: BaseException, store: Path | None = None) -> UserError | None:
     if isinstance(error, UserError):
         return error
     if isinstance(error, sqlite3.Error):
