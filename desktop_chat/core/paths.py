@@ -15,10 +15,21 @@ def resource(*parts: str) -> Path:
     return (installed if installed.is_dir() else _PACKAGE.parent / "resources").joinpath(*parts)
 
 
-def data_folder() -> Path:
-    """The folder that holds all user data."""
+def home_folder() -> Path:
+    """Where user data lives until the user moves it."""
     moved = os.environ.get("DESKTOP_CHAT_HOME")
     return Path(moved) if moved else platformdirs.user_data_path(APP_NAME, appauthor=False)
+
+
+def moved_marker() -> Path:
+    """The file that names the folder to which the user moved their data."""
+    return home_folder() / "moved-to.txt"
+
+
+def data_folder() -> Path:
+    """The folder that holds all user data."""
+    marker = moved_marker()
+    return Path(marker.read_text("utf-8").strip()) if marker.is_file() else home_folder()
 
 
 def cache_folder() -> Path:

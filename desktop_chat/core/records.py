@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+MAX_MESSAGE_CHARACTERS = 20_000
+
 Role = Literal["user", "persona", "other"]
 Source = Literal["model", "history", "memory", "taught", "story"]
 PersonaKind = Literal["starter", "custom", "learned"]
