@@ -1,0 +1,27 @@
+"""Whole conversations in batches of like length."""
+
+import random
+from collections.abc import Iterable
+
+from desktop_chat.models.dialogue import Dialogue
+
+
+def make_batches(
+    dialogues: Iterable[Dialogue], *, batch_tokens: int, rng: random.Random | None = None
+) -> list[list[Dialogue]]:
+    """Batches of about `batch_tokens` turn tokens; with `rng`, different ones each time."""
+
+    def rough_size(dialogue: Dialogue) -> float:
+        return dialogue.size * (rng.uniform(0.8, 1.2) if rng else 1)
+
+    batches: list[list[Dialogue]] = []
+    room = 0
+    for dialogue in sorted(dialogues, key=rough_size, reverse=True):
+        if room <= 0:
+            batches.append([])
+            room = batch_tokens
+        batches[-1].append(dialogue)
+        room -= dialogue.size
+    if rng:
+        rng.shuffle(batches)
+    return batches
