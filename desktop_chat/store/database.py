@@ -6,6 +6,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from desktop_chat.core import paths
+from desktop_chat.core.errors import UserError
 from desktop_chat.store import backups, checks
 from desktop_chat.store.connection import connect, transaction
 from desktop_chat.store.failures import DamagedStoreError, explained
@@ -48,5 +49,10 @@ def open_store(path: Path | None = None) -> Database:
 
 def make_data_folder() -> Path:
     folder = paths.data_folder()
+    if folder != paths.home_folder() and not folder.is_dir():
+        raise UserError(
+            f"Your data was moved to {folder}, which cannot be found. Connect its drive and try "
+            f"again. To start with no data instead, delete {paths.moved_marker()}."
+        )
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
