@@ -1,0 +1,194 @@
+"""One turn, from the user's message to the saved reply."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from sqlite_utils import Database
+
+from desktop_chat.chat.crisis import crisis_reply
+from desktop_chat.chat.history_replies import HistoryReplies
+from desktop_chat.chat.manner import in_manner
+from desktop_chat.chat.personas import add_starter_facts
+from desktop_chat.chat.small_talk import small_talk
+from desktop_chat.chat.stories import Stories
+from desktop_chat.chat.suggestions import suggest
+from desktop_chat.chat.taught import TaughtReplies
+from desktop_chat.chat.unknowable import admit_ignorance
+from desktop_chat.core.errors import UserError
+from desktop_chat.core.facts import Change
+from desktop_chat.core.records import MAX_MESSAGE_CHARACTERS, Persona, Proposal, SavedMessage, Why
+from desktop_chat.core.settings import Settings, load_settings
+from desktop_chat.knowledge.knowledge import Knowledge
+from desktop_chat.store import conversations
+from desktop_chat.store.corrections import add_correction
+from desktop_chat.store.database import transaction
+from desktop_chat.store.personas import get_persona
+
+USER_NAME = "Me"
+HISTORY_MESSAGES = 200
+"""How far back a turn looks for repeats and for the current story."""
+PERSONA_FACTS = 3
+
+_AT_A_LOSS = (
+    "I'm not sure what to say to that. Tell me more?",
+    "You've got me there. What else is on your mind?",
+    "I can't find the words for that one. Could you put it another way?",
+)
+
+
+@dataclass(frozen=True)
+class Turn:
+    message: SavedMessage
+    reply: SavedMessage
+    suggestions: tuple[str, ...]
+    changes: tuple[Change, ...]
+    """What the store learned, replaced or erased."""
+
+
+@dataclass(frozen=True)
+class _Moment:
+    persona: Persona
+    message: SavedMessage
+    history: list[SavedMessage]
+    rng: random.Random
+    rejected: Sequence[str] = ()
+    """Replies that the user has asked to have again."""
+
+
+class Companion:
+    """Lives on the thread that opened `db`. Models load on first use, or in `warm_up`."""
+
+    def __init__(self, db: Database, settings: Settings | None = None) -> None:
+        self.db = db
+        self.settings = settings or load_settings()
+        self.knowledge = Knowledge(db)
+        self.taught = TaughtReplies(db)
+        self._stories = Stories()
+        self._history_replies = HistoryReplies(db)
+
+    def warm_up(self, persona_id: int) -> None:
+        """Load the models and run them once, so that the first reply is as quick as the rest."""
+        from desktop_chat.chat.writers import writer_for
+
+        persona = self._persona(persona_id)
+        add_starter_facts(self.db, persona)
+        self.taught.warm_up(persona.id)
+        if persona.kind == "learned":
+            self._history_replies.warm_up(persona)
+        suggest(writer_for(persona, self.settings.device).reply(["Hello"]), [])
+
+    def say(self, conversation_id: int, text: str, *, seed: int | None = None) -> Turn:
+        text = _checked(text)
+        persona = self._persona(conversations.conversation_persona_id(self.db, conversation_id))
+        history = conversations.latest_messages(self.db, conversation_id, HISTORY_MESSAGES)
+        message = conversations.add_message(self.db, conversation_id, "user", USER_NAME, text)
+        add_starter_facts(self.db, persona)
+        rng = random.Random(None if seed is None else f"{seed}/{len(history)}/{text}")
+        moment = _Moment(persona, message, history, rng)
+
+        urgent = crisis_reply(text) or self.knowledge.forget_request(persona, message, history)
+        changes: list[Change] = []
+        if not urgent and not self._stories.is_story(text, history):
+            changes = self.knowledge.understand(persona, message, history)
+        return self._finish(moment, urgent or self._propose(moment), changes)
+
+    def try_again(self, conversation_id: int) -> Turn:
+        """Answer the last message afresh, in place of the reply that it has."""
+        persona = self._persona(conversations.conversation_persona_id(self.db, conversation_id))
+        history = conversations.latest_messages(self.db, conversation_id, HISTORY_MESSAGES)
+        old = history.pop() if history and history[-1].role == "persona" else None
+        if not history or history[-1].role != "user":
+            raise UserError("There is no message to answer yet. Write one first.")
+        message = history.pop()
+        moment = _Moment(persona, message, history, random.Random(), [old.text] if old else [])
+        if old:
+            self.knowledge.retract(old.id)
+        turn = self._finish(moment, crisis_reply(message.text) or self._propose(moment), [])
+        if old:
+            conversations.delete_message(self.db, old.id)
+        return turn
+
+    def correct(self, conversation_id: int, reply_id: int, better_text: str) -> SavedMessage:
+        """Put the user's words in a reply's place, teach them, and keep them for training."""
+        better_text = _checked(better_text)
+        persona = self._persona(conversations.conversation_persona_id(self.db, conversation_id))
+        pair = conversations.latest_messages(self.db, conversation_id, 2, before_id=reply_id + 1)
+        if [each.role for each in pair] != ["user", "persona"] or pair[1].id != reply_id:
+            raise UserError("Only a reply to one of your messages can be corrected.")
+        prompt, why = pair[0].text, Why("taught", (pair[0].text,))
+        with transaction(self.db):
+            self.knowledge.retract(reply_id)
+            self.taught.teach(persona.id, [(prompt, better_text)], replace=True)
+            add_correction(self.db, persona.id, prompt, better_text)
+            conversations.rewrite_message(self.db, reply_id, better_text, why)
+        return replace(pair[1], text=better_text, why=why)
+
+    def _propose(self, moment: _Moment) -> Proposal:
+        return next(proposal for proposal in self._proposals(moment) if proposal)
+
+    def _proposals(self, moment: _Moment) -> Iterator[Proposal | None]:
+        """Each way of answering, in order of precedence."""
+        persona, message, history, rng = moment.persona, moment.message, moment.history, moment.rng
+        text, knowledge = message.text, self.knowledge
+
+        def styled(proposal: Proposal | None) -> Proposal | None:
+            return proposal and replace(proposal, text=in_manner(persona, proposal.text))
+
+        yield self.taught.reply(persona, text, rng, history)
+        yield self._stories.reply(text, history, rng)
+        yield self._history_replies.reminisce(persona, message)
+        yield styled(knowledge.answer(persona, message, history, rng))
+        yield styled(small_talk(persona, text, history, rng))
+        yield styled(knowledge.admit_unknown(persona, message, rng))
+        yield styled(admit_ignorance(persona, text, rng))
+        yield styled(knowledge.bring_up(persona, message, history, rng))
+        yield self._write(moment)
+        yield styled(Proposal(rng.choice(_AT_A_LOSS), Why("taught")))
+
+    def _write(self, moment: _Moment) -> Proposal | None:
+        # These bring in torch, which a turn that memory answers can do without.
+        from desktop_chat.chat.choosing import choose
+        from desktop_chat.chat.writers import writer_for
+
+        persona, message, history = moment.persona, moment.message, moment.history
+        return choose(
+            writer_for(persona, self.settings.device),
+            persona,
+            [*history, message],
+            facts=self.knowledge.persona_facts(persona, message.text, PERSONA_FACTS),
+            real_replies=self._history_replies.candidates(persona, message, history),
+            allows=lambda text: self.knowledge.allows(persona, text, [*history, message]),
+            rejected=moment.rejected,
+            adventurousness=self.settings.adventurousness,
+            rng=moment.rng,
+        )
+
+    def _finish(self, moment: _Moment, proposal: Proposal, changes: list[Change]) -> Turn:
+        persona, message = moment.persona, moment.message
+        saved = proposal.text if proposal.saved_text is None else proposal.saved_text
+        with transaction(self.db):
+            reply = conversations.add_message(
+                self.db, message.conversation_id, "persona", persona.name, saved, proposal.why
+            )
+            if proposal.why.source == "model":
+                changes = [*changes, *self.knowledge.commit(persona, reply)]
+        suggestions = suggest(saved, [*moment.history, message])
+        return Turn(message, replace(reply, text=proposal.text), suggestions, tuple(changes))
+
+    def _persona(self, persona_id: int | None) -> Persona:
+        persona = None if persona_id is None else get_persona(self.db, persona_id)
+        if persona is None:
+            raise UserError("That conversation has been deleted. Start a new one.")
+        return persona
+
+
+def _checked(text: str) -> str:
+    if len(text) > MAX_MESSAGE_CHARACTERS:
+        raise UserError(
+            f"That message has {len(text):,} characters, and the limit is "
+            f"{MAX_MESSAGE_CHARACTERS:,}. Send it in parts."
+        )
+    if not text.strip():
+        raise UserError("The message is empty. Write something first.")
+    return text.strip().encode(errors="replace").decode()
