@@ -1,0 +1,1 @@
+"""Readers for the dialogue corpora, and their cleaning."""

@@ -1,0 +1,87 @@
+"""Pretrain the reply model: `python -m training.replies.pretrain`. Run it again to resume."""
+
+import argparse
+import random
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from desktop_chat.learning.loop import Recipe
+from desktop_chat.models.dialogue import Dialogue
+from desktop_chat.models.reply_files import Generator
+from training.corpora.cleaning import cleaned
+from training.data import RUNS
+from training.replies.run import Run, Stage, join_processes, once
+from training.replies.shards import tokenise, write_shards
+from training.replies.start import untrained_generator
+
+STAGES = (
+    Stage(
+        "broad",
+        {
+            "persona_chat": 1,
+            "multi_session_chat": 1,
+            "synthetic_persona_chat": 0.7,
+            "empathetic_dialogues": 0.8,
+            "commonsense_dialogues": 1,
+            "daily_dialog": 0.6,
+            "self_dialogue": 0.15,
+            "cornell_movie": 0.15,
+            "chitchat": 0.4,
+        },
+        first_rate=1.0,
+        last_rate=0.7,
+        batch_tokens=1600,
+        recipe=Recipe(),
+    ),
+)
+VALIDATED_ON = ("persona_chat", "empathetic_dialogues")
+
+
+def mixture(
+    generator: Generator, stage: Stage, scale: float, rng: random.Random
+) -> Iterator[Dialogue]:
+    for corpus, passes in stage.passes.items():
+        for chat in cleaned(corpus):
+            copies = int(passes * scale + rng.random())
+            if copies:
+                yield from list(tokenise(generator, [chat])) * copies
+
+
+def prepare(folder: Path, stage: Stage, scale: float, seed: int) -> None:
+    """Make the starting model and the stage's shards, unless an earlier attempt has."""
+    if not (folder / "start").exists():
+        untrained_generator(STAGES[0].passes, seed).save(folder / "start")
+    if not (folder / stage.name).exists():
+        rng = random.Random(f"{seed}/{stage.name}")
+        generator = Generator.load(folder / "start")
+        write_shards(folder / stage.name, mixture(generator, stage, scale, rng), rng)
+
+
+def validation_sets(generator: Generator) -> dict[str, list[Dialogue]]:
+    return {
+        corpus: list(tokenise(generator, islice(cleaned(corpus, held_out=True), 60)))
+        for corpus in VALIDATED_ON
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--folder", type=Path, default=RUNS / "replies")
+    parser.add_argument("--scale", type=float, default=1.0, help="multiplies every stage's length")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    device = join_processes()
+    for stage in STAGES:
+        once(partial(prepare, options.folder, stage, options.scale, options.seed))
+    generator = Generator.load(options.folder / "start", device)
+    run = Run(options.folder, generator, validation_sets(generator), options.seed)
+    for stage in STAGES:
+        for _ in run.train(stage):
+            pass
+    print(f"The best model is in {options.folder / 'best'}.")
+
+
+if __name__ == "__main__":
+    main()
