@@ -33,7 +33,6 @@ STAGES = (
         first_rate=1.0,
         last_rate=0.7,
         batch_tokens=1600,
-        recipe=Recipe(),
     ),
 )
 VALIDATED_ON = ("persona_chat", "empathetic_dialogues")
@@ -76,7 +75,9 @@ def main() -> None:
     for stage in STAGES:
         once(partial(prepare, options.folder, stage, options.scale, options.seed))
     generator = Generator.load(options.folder / "start", device)
-    run = Run(options.folder, generator, validation_sets(generator), options.seed)
+    run = Run(
+        options.folder, generator, validation_sets(generator), seed=options.seed, recipe=Recipe()
+    )
     for stage in STAGES:
         for _ in run.train(stage):
             pass

@@ -6,7 +6,7 @@ import random
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +32,7 @@ class Stage:
     first_rate: float
     last_rate: float
     batch_tokens: int
-    recipe: Recipe
+    dropout: float = 0.0
 
 
 def join_processes() -> torch.device:
@@ -62,11 +62,17 @@ class Run:
     """Checkpoints after every shard, and keeps the model that is best on validation in best/."""
 
     def __init__(
-        self, folder: Path, generator: Generator, validation: dict[str, list[Dialogue]], seed: int
+        self,
+        folder: Path,
+        generator: Generator,
+        validation: dict[str, list[Dialogue]],
+        *,
+        seed: int,
+        recipe: Recipe,
     ) -> None:
         self._folder, self._generator, self._validation = folder, generator, validation
         self._checkpoint = folder / "checkpoint.safetensors"
-        self._trainer = Trainer(generator.model, Recipe(), seed=seed)
+        self._trainer = Trainer(generator.model, recipe, seed=seed)
         self.notes: dict[str, Any] = {"done": [], "tokens": 0, "best": math.inf}
         if self._checkpoint.exists():
             self.notes = self._trainer.restore(self._checkpoint)
@@ -74,7 +80,7 @@ class Run:
 
     def train(self, stage: Stage) -> Iterator[float]:
         """Go through the stage's remaining shards, yielding the training loss of each."""
-        self._trainer.recipe = stage.recipe
+        self._trainer.recipe = replace(self._trainer.recipe, dropout=stage.dropout)
         shards = sorted((self._folder / stage.name).glob("*.jsonl"))
         for index, shard in enumerate(shards):
             name = f"{stage.name}/{shard.stem}"

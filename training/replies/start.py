@@ -35,11 +35,11 @@ def untrained_generator(corpora: dict[str, float], seed: int) -> Generator:
     frequencies = torch.tensor([counts[token] + 1.0 for token in range(len(subwords))])
     with torch.no_grad():
         model.word_bias.copy_(frequencies.log() - frequencies.log().mean())
-        model.embeddings.copy_(_borrowed_embeddings(subwords, model.shape.width))
+        model.embeddings.copy_(borrowed_embeddings(subwords, model.shape.width))
     return Generator(model, subwords, sorted(voices))
 
 
-def _borrowed_embeddings(subwords: Subwords, width: int) -> torch.Tensor:
+def borrowed_embeddings(subwords: Subwords, width: int) -> torch.Tensor:
     """GPT-2's input embeddings, which spell bytes as ours do, in their principal directions."""
     spelling = Tokenizer.from_file(hf_hub_download(EMBEDDINGS_FROM, "tokenizer.json")).model
     with safe_open(hf_hub_download(EMBEDDINGS_FROM, "model.safetensors"), "pt") as file:
