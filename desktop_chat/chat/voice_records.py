@@ -5,6 +5,8 @@ from datetime import date
 from pathlib import Path
 from typing import Literal
 
+from desktop_chat.importers.chats import DateOrder
+
 Stage = Literal["reading", "storing", "remembering", "training", "comparing"]
 
 STAGE_LABELS: dict[Stage, str] = {
@@ -36,7 +38,7 @@ class VoiceRequest:
     left_out_words: tuple[str, ...] = ()
     """A message that holds any of these words or phrases is left out whole."""
     mask_private_details: bool = True
-    date_order: str | None = None
+    date_order: DateOrder | None = None
     include_chats: bool = False
     """Also learn from the user's own conversations with the persona."""
     keep_previous: bool = True

@@ -9,7 +9,7 @@ from pathlib import Path
 from desktop_chat.chat.voices import advice_on_size
 from desktop_chat.core.private_details import mask
 from desktop_chat.core.records import Message
-from desktop_chat.importers.exports import read_exports
+from desktop_chat.importers.exports import DateOrder, read_exports
 
 SAMPLES = 5
 
@@ -42,9 +42,10 @@ class Survey:
     last: datetime | None
     skipped: Mapping[str, int]
     formats: tuple[str, ...]
+    notes: tuple[str, ...] = ()
 
 
-def survey(files: Sequence[Path], *, date_order: str | None = None) -> Survey:
+def survey(files: Sequence[Path], *, date_order: DateOrder | None = None) -> Survey:
     export = read_exports(list(files), date_order=date_order)
     by_sender, by_chat = defaultdict(list), defaultdict(list)
     for message in export.messages:
@@ -58,7 +59,8 @@ def survey(files: Sequence[Path], *, date_order: str | None = None) -> Survey:
         len(export.messages),
         *_span(export.messages),
         dict(export.skipped),
-        tuple(export.formats),
+        export.formats,
+        export.notes,
     )
 
 

@@ -40,7 +40,7 @@ def previous_version(persona: Persona) -> int | None:
 
 def go_back(db: Database, persona: Persona) -> Persona:
     """Speak with the other kept version. Going back again undoes it."""
-    version = previous_version(_current(db, persona))
+    version = previous_version(current(db, persona))
     if version is None:
         raise UserError(f"{persona.name} has no other version to go back to.")
     return use_version(db, persona, version)
@@ -48,13 +48,14 @@ def go_back(db: Database, persona: Persona) -> Persona:
 
 def use_version(db: Database, persona: Persona, version: int) -> Persona:
     with transaction(db):
-        switched = replace(_current(db, persona), version=version)
+        switched = replace(current(db, persona), version=version, voice=versions.OWN_VOICE)
         update_persona(db, switched)
     return switched
 
 
-def _current(db: Database, persona: Persona) -> Persona:
-    current = get_persona(db, persona.id)
-    if current is None:
+def current(db: Database, persona: Persona) -> Persona:
+    """The persona as the store has it now, since another process may have changed it."""
+    found = get_persona(db, persona.id)
+    if found is None:
         raise UserError(f'The persona "{persona.name}" has been deleted.')
-    return current
+    return found

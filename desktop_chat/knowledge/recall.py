@@ -23,7 +23,9 @@ class Recall:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def search(self, persona_id: int, question: str, top: int) -> list[SavedMessage]:
+    def search(
+        self, persona_id: int, question: str, top: int, *, imported_only: bool = False
+    ) -> list[SavedMessage]:
         """The best first. Messages that have no vector yet are still found by their words."""
         if not question.strip():
             return []
@@ -36,7 +38,8 @@ class Recall:
             may_encode=_ENCODED_PER_SEARCH,
         )
         scores = sum(weight * clues[name] for name, weight in _weights().items())
-        ranked = index.ids[rows[np.argsort(-scores, kind="stable")]]
+        rows = rows[np.argsort(-scores, kind="stable")]
+        ranked = index.ids[rows[index.imported[rows]] if imported_only else rows]
         # Some may have been deleted since the index was loaded.
         return get_messages(self._db, ranked[: 2 * top + 10])[:top]
 

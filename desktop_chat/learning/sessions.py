@@ -1,5 +1,6 @@
 """A history as sessions of turns, split into a part to learn from and the latest to measure on."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -8,23 +9,26 @@ from desktop_chat.core.private_details import MASK, mask
 from desktop_chat.core.records import SavedMessage
 
 SILENCE = timedelta(hours=4)
-MAX_RUN_CHARACTERS = 240
+MAX_TURN_CHARACTERS = 200
+MAX_RUN_MESSAGES = 3
 HELD_OUT_SHARE = 0.1
-MAX_HELD_OUT_TURNS = 300
+MAX_HELD_OUT_TURNS = 200
+CONTEXT_TURNS = 2
 
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """One sender's run of messages, a line each."""
+    """One side's run of messages, a line each."""
 
     text: str
     own: bool
     """Whether the person to learn wrote it."""
     learn: bool
-    time: datetime
+    time: datetime = datetime.min
 
 
 Session = list[Turn]
+"""The two sides strictly alternate."""
 
 
 def is_silence(earlier: SavedMessage, later: SavedMessage) -> bool:
@@ -36,38 +40,54 @@ def is_silence(earlier: SavedMessage, later: SavedMessage) -> bool:
 def make_sessions(messages: Iterable[SavedMessage]) -> list[Session]:
     """Mask, join runs and cut at silences. Sessions come in order of their first message.
 
-    In a group, everyone else takes the user's side, a turn each. The person's messages that held
-    a private detail are dropped, so that the network never learns to write the mask.
+    In a group, everyone else takes the user's side, and the latest of what they said is the prompt.
     """
     sessions: list[Session] = []
     previous = None
     for message in messages:
-        text, own = mask(message.text), message.role == "persona"
-        if own and MASK in text:
-            continue
-        turn = Turn(text, own, own, message.time or datetime.min)
+        text, own = shorten(mask(message.text)), message.role == "persona"
+        # The network must never learn to write the mask, nor to recite memory.
+        recited = message.why is not None and message.why.source in ("memory", "story")
+        learn = own and not recited and MASK not in text
+        turn = Turn(text, own, learn, message.time or datetime.min)
         if (
             previous is None
             or previous.conversation_id != message.conversation_id
             or is_silence(previous, message)
         ):
             sessions.append([turn])
-        elif _continues(sessions[-1][-1], turn, previous.sender == message.sender):
-            sessions[-1][-1] = replace(sessions[-1][-1], text=f"{sessions[-1][-1].text}\n{text}")
-        else:
+        elif (run := sessions[-1][-1]).own != own:
             sessions[-1].append(turn)
+        elif run.learn == learn and _has_room(run, text):
+            sessions[-1][-1] = replace(run, text=f"{run.text}\n{text}")
+        elif own:
+            sessions.append([turn])
+        else:
+            sessions[-1][-1] = turn
         previous = message
-    worth = [session for session in sessions if any(turn.own for turn in session)]
-    return sorted(worth, key=lambda session: session[0].time)
+    return sorted(filter(_teaches, sessions), key=lambda session: session[0].time)
 
 
-def _continues(run: Turn, turn: Turn, same_sender: bool) -> bool:
-    short = len(run.text) + len(turn.text) < MAX_RUN_CHARACTERS and run.text.count("\n") < 3
-    return short and (same_sender or (run.own and turn.own))
+def shorten(text: str) -> str:
+    """As many whole sentences as a turn holds, or else whole words."""
+    if len(text) <= MAX_TURN_CHARACTERS:
+        return text
+    start = text[: MAX_TURN_CHARACTERS + 1]
+    whole = re.match(r"(?s)(.{20,}[.!?\n])\s|(.{20,})\s", start)
+    return (whole[0] if whole else start[:-1]).rstrip()
+
+
+def _has_room(run: Turn, text: str) -> bool:
+    short = len(run.text) + len(text) < MAX_TURN_CHARACTERS
+    return short and run.text.count("\n") + 1 < MAX_RUN_MESSAGES
+
+
+def _teaches(session: Session) -> bool:
+    return any(turn.learn for turn in session)
 
 
 def hold_out(sessions: Sequence[Session]) -> tuple[list[Session], list[Session]]:
-    """Split off the person's latest turns. Earlier turns of their sessions remain as context."""
+    """Split off the person's latest turns. The turns just before them come along as context."""
     places = [
         (turn.time, number, place)
         for number, session in enumerate(sessions)
@@ -79,12 +99,18 @@ def hold_out(sessions: Sequence[Session]) -> tuple[list[Session], list[Session]]
     for _, number, place in sorted(places)[-count:]:
         cuts[number] = min(place, cuts.get(number, place))
     earlier = [session[: cuts.get(number)] for number, session in enumerate(sessions)]
-    latest = [
-        [replace(turn, learn=False) for turn in sessions[number][max(0, cut - 4) : cut]]
-        + sessions[number][cut:]
-        for number, cut in cuts.items()
-    ]
-    return [session for session in earlier if any(turn.learn for turn in session)], latest
+    latest = [with_context(sessions[number], cut) for number, cut in cuts.items()]
+    return list(filter(_teaches, earlier)), latest
+
+
+def with_context(session: Session, start: int, stop: int | None = None) -> Session:
+    context = session[max(0, start - CONTEXT_TURNS) : start]
+    return [replace(turn, learn=False) for turn in context] + session[start:stop]
+
+
+def pair_session(prompt: str, reply: str) -> Session:
+    reply = shorten(mask(reply))
+    return [Turn(shorten(mask(prompt)), False, False), Turn(reply, True, MASK not in reply)]
 
 
 def learned_texts(sessions: Iterable[Session]) -> list[str]:

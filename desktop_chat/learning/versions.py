@@ -6,6 +6,11 @@ from pathlib import Path
 
 from desktop_chat.core import paths
 
+START_VOICE = "everyday"
+"""The shipped persona vector that a learned persona speaks with until it is trained."""
+OWN_VOICE = "own"
+"""The name of the person's vector in each version."""
+
 
 def version_folder(persona_id: int, version: int) -> Path:
     return paths.persona_folder(persona_id) / str(version)
