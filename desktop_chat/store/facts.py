@@ -1,0 +1,183 @@
+"""Queries on facts. A `persona_id` of None means what the user has told."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, replace
+from datetime import datetime
+from typing import Any
+
+from sqlite_utils import Database
+
+from desktop_chat.core.facts import PERSONA, USER, Fact, node_noun
+from desktop_chat.core.records import SavedMessage
+from desktop_chat.store.conversations import MESSAGE_COLUMNS, message_from_row
+from desktop_chat.store.database import transaction
+
+_COLUMNS = [field.name for field in fields(Fact) if field.name not in ("id", "subject")]
+_SELECT = f"""SELECT id, {", ".join(_COLUMNS)}, (
+    SELECT CASE count(*) WHEN 1 THEN value END FROM facts AS names INDEXED BY facts_by_node
+    WHERE names.persona_id IS facts.persona_id AND names.node = facts.node
+    AND names.relation = 'name' AND names.ended IS NULL AND names.positive
+) FROM facts"""
+_NEWEST_FIRST = "ORDER BY id DESC"
+MOST_ROWS = 200
+"""No answer lists more, and a turn's work must not grow with the store."""
+
+
+def add_fact(db: Database, fact: Fact, gist: str = "") -> Fact:
+    """`gist` is the value reduced to what makes two values the same."""
+    with transaction(db):
+        (fact_id,) = db.execute(
+            f"INSERT INTO facts ({', '.join(_COLUMNS)}, gist)"
+            f" VALUES ({_marks(_COLUMNS)}, ?) RETURNING id",
+            [*_row(fact), gist],
+        ).fetchone()
+    return get_facts(db, [fact_id])[0]
+
+
+def change_fact(db: Database, fact: Fact, **changes: Any) -> Fact:
+    with transaction(db):
+        db.execute(
+            f"UPDATE facts SET {', '.join(f'{name} = ?' for name in changes)} WHERE id = ?",
+            [*map(_stored, changes.values()), fact.id],
+        )
+    return replace(fact, **changes)
+
+
+def delete_facts(db: Database, facts: Iterable[Fact]) -> None:
+    with transaction(db):
+        db.conn.executemany("DELETE FROM facts WHERE id = ?", [(fact.id,) for fact in facts])
+
+
+def get_facts(db: Database, ids: Sequence[int]) -> list[Fact]:
+    """Those that exist, in the order given."""
+    found = {fact.id: fact for fact in _select(db, f"id IN ({_marks(ids)})", ids)}
+    return [found[fact_id] for fact_id in ids if fact_id in found]
+
+
+def every_fact(db: Database) -> list[Fact]:
+    return _select(db, "true ORDER BY id", [])
+
+
+def known_to(db: Database, persona_id: int) -> list[Fact]:
+    """The user's facts and this persona's own, oldest first."""
+    return _select(db, "persona_id IS NULL OR persona_id = ? ORDER BY id", [persona_id])
+
+
+def facts_about(
+    db: Database,
+    persona_id: int | None,
+    nodes: Sequence[str],
+    relations: Sequence[str] | None = None,
+    gist: str | None = None,
+) -> list[Fact]:
+    """Current and retired facts, newest first."""
+    where, values = f"persona_id IS ? AND node IN ({_marks(nodes)})", [persona_id, *nodes]
+    if relations is not None:
+        where += f" AND relation IN ({_marks(relations)})"
+        values += relations
+    if gist is not None:
+        where += " AND gist = ?"
+        values.append(gist)
+    return _newest(db, "facts_by_node", where, values)
+
+
+def facts_with_value(db: Database, persona_id: int | None, relation: str, gist: str) -> list[Fact]:
+    where = "persona_id IS ? AND relation = ? AND gist = ?"
+    return _newest(db, "facts_by_gist", where, [persona_id, relation, gist])
+
+
+def facts_from_messages(db: Database, message_ids: Sequence[int]) -> list[Fact]:
+    return _select(db, f"message_id IN ({_marks(message_ids)}) {_NEWEST_FIRST}", message_ids)
+
+
+def nodes_under(db: Database, persona_id: int | None, node: str) -> list[str]:
+    """What belongs to the node and has facts told of it. "0" is the character after "/"."""
+    rows = db.execute(
+        "SELECT DISTINCT node FROM facts WHERE persona_id IS ? AND node > ? AND node < ? LIMIT ?",
+        [persona_id, f"{node}/", f"{node}0", 5 * MOST_ROWS],
+    )
+    return [row[0] for row in rows]
+
+
+def facts_with_words(
+    db: Database, persona_id: int | None, words: Iterable[str], limit: int
+) -> list[Fact]:
+    """The facts that best match any of the words."""
+    query = " OR ".join('"' + word.replace('"', '""') + '"' for word in words)
+    if not query:
+        return []
+    rows = db.execute(
+        "SELECT id FROM facts_fts CROSS JOIN facts ON facts.id = facts_fts.rowid"
+        " WHERE facts_fts MATCH ? AND persona_id IS ? ORDER BY rank, id DESC LIMIT ?",
+        [query, persona_id, limit],
+    )
+    return get_facts(db, [row[0] for row in rows])
+
+
+def facts_without_vectors(db: Database, persona_id: int | None) -> list[Fact]:
+    return _select(db, "encoder IS NULL AND persona_id IS ? ORDER BY id", [persona_id])
+
+
+def set_vectors(db: Database, encoder: str, vectors: Iterable[tuple[int, bytes]]) -> None:
+    with transaction(db):
+        db.conn.executemany(
+            "UPDATE facts SET encoder = ?, vector = ? WHERE id = ?",
+            [(encoder, vector, fact_id) for fact_id, vector in vectors],
+        )
+
+
+def vectors_after(
+    db: Database, persona_id: int | None, encoder: str, fact_id: int
+) -> list[tuple[int, bytes]]:
+    return db.execute(
+        "SELECT id, vector FROM facts NOT INDEXED"
+        " WHERE id > ? AND persona_id IS ? AND encoder = ? ORDER BY id",
+        [fact_id, persona_id, encoder],
+    ).fetchall()
+
+
+def source_message(db: Database, fact: Fact) -> SavedMessage | None:
+    row = db.execute(
+        f"SELECT {MESSAGE_COLUMNS} FROM messages WHERE id = ?", [fact.message_id]
+    ).fetchone()
+    return message_from_row(row) if row else None
+
+
+def _newest(db: Database, index: str, where: str, values: Sequence[Any]) -> list[Fact]:
+    rows = db.execute(
+        f"SELECT id FROM facts INDEXED BY {index} WHERE {where} {_NEWEST_FIRST} LIMIT {MOST_ROWS}",
+        list(values),
+    )
+    return get_facts(db, [row[0] for row in rows])
+
+
+def _select(db: Database, where: str, values: Sequence[Any]) -> list[Fact]:
+    return [_fact(row) for row in db.execute(f"{_SELECT} WHERE {where}", list(values))]
+
+
+def _fact(row: Sequence[Any]) -> Fact:
+    fact_id, *stored, name = row
+    parts = dict(zip(_COLUMNS, stored, strict=True))
+    for column in ("time", "ended"):
+        parts[column] = parts[column] and datetime.fromisoformat(parts[column])
+    for column in ("positive", "pinned", "needs_review"):
+        parts[column] = bool(parts[column])
+    node = parts["node"]
+    if node in (USER, PERSONA):
+        name = node
+    # A node is in lower case; the text has it as it was typed.
+    elif not name and (at := parts["text"].lower().find(node_noun(node))) >= 0:
+        name = parts["text"][at : at + len(node_noun(node))]
+    return Fact(id=fact_id, subject=name or node_noun(node), **parts)
+
+
+def _row(fact: Fact) -> list[Any]:
+    return [_stored(getattr(fact, column)) for column in _COLUMNS]
+
+
+def _stored(value: Any) -> Any:
+    return value.isoformat(timespec="seconds") if isinstance(value, datetime) else value
+
+
+def _marks(values: Sequence[Any]) -> str:
+    return ", ".join("?" * len(values))

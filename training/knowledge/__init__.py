@@ -1,0 +1,1 @@
+"""Making and measuring the fact reader and the ontology."""
