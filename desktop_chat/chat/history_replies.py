@@ -10,14 +10,15 @@ from desktop_chat.chat import imitation
 from desktop_chat.chat.reminiscing import dated, reminisce
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
 from desktop_chat.knowledge.recall_index import NOWHERE, MessageIndex, message_index
-from desktop_chat.knowledge.recall_question import content_words
+from desktop_chat.knowledge.recall_question import content_words, stems
 from desktop_chat.learning.sessions import is_silence
 from desktop_chat.models.encoder import shared_encoder
 from desktop_chat.store.search import get_messages
 
 MIN_LIKENESS = 0.78
 MIN_CONTEXT_LIKENESS = 0.5
-MIN_SHARED_WORDS = 0.6
+PARAPHRASE_LIKENESS = 0.92
+MIN_SHARED_WORDS = 0.7
 MAX_CANDIDATES = 3
 MAX_REPLY_CHARACTERS = 240
 MAX_RUN = 3
@@ -59,7 +60,8 @@ class HistoryReplies:
             text = "\n".join(each.text for each in reply)
             if (
                 text not in said
-                and _same_situation(message, history[-1] if history else None, prompt, before)
+                and _says_the_same(message.text, prompt.text, likeness[place])
+                and _same_situation(history[-1] if history else None, prompt, before)
                 and _travels(text, prompt.text, message.text)
             ):
                 why = Why("history", tuple(map(dated, [prompt, *reply])), float(likeness[place]))
@@ -90,18 +92,22 @@ def _network_is_ahead(history: Sequence[SavedMessage]) -> bool:
     return [source for source in sources if source in ("model", "history")][-1:] != ["history"]
 
 
+def _says_the_same(message: str, prompt: str, likeness: float) -> bool:
+    """The encoder finds "I passed" like "I failed", and any two texts in another script alike."""
+    if bool(imitation.find("negation", message)) != bool(imitation.find("negation", prompt)):
+        return False
+    new, old = stems(message), stems(prompt)
+    if not "".join(new | old).isascii():
+        return len(new & old) >= MIN_SHARED_WORDS * len(new | old)
+    return new <= old or old <= new or likeness >= PARAPHRASE_LIKENESS
+
+
 def _same_situation(
-    message: SavedMessage,
     last_said: SavedMessage | None,
     prompt: SavedMessage,
     before: SavedMessage | None,
 ) -> bool:
-    words, old_words = set(content_words(message.text)), set(content_words(prompt.text))
-    # The encoder knows English. To it, any two texts in another script are alike.
-    if not all(word.isascii() for word in words | old_words) and (
-        len(words & old_words) < MIN_SHARED_WORDS * len(words | old_words)
-    ):
-        return False
+    old_words = content_words(prompt.text)
     if before is None:
         return True
     if before.role != "persona" and ("?" in before.text or "?" not in prompt.text):

@@ -11,7 +11,7 @@ from desktop_chat.core.private_details import has_private_details
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
 from desktop_chat.knowledge.recall import Recall
 from desktop_chat.knowledge.recall_index import message_index
-from desktop_chat.knowledge.recall_question import common_words, content_words
+from desktop_chat.knowledge.recall_question import common_words, content_words, stems
 from desktop_chat.models.encoder import shared_encoder
 from desktop_chat.store.search import get_messages
 
@@ -56,14 +56,13 @@ def _find_event(db: Database, persona: Persona, event: str) -> list[SavedMessage
     found = Recall(db).search(persona.id, event, _CONSIDERED, imported_only=True)
     found = [each for each in found if not has_private_details(each.text)]
     vectors = shared_encoder().encode([event, *(each.text for each in found)])
-    # Five letters stand in for a stem, in any language.
-    stems = {word[:5] for word in content_words(event)}
+    wanted = stems(event)
     fits = {}
     for message, likeness in zip(found, vectors[1:] @ vectors[0], strict=True):
         held = content_words(message.text)
-        share = sum(any(word.startswith(stem) for word in held) for stem in stems) / len(stems)
+        share = sum(any(word.startswith(stem) for word in held) for stem in wanted) / len(wanted)
         # The encoder finds any two texts alike in a script that it does not know.
-        fits[message] = share + (likeness * 1.25 if "".join(stems).isascii() else 0.4)
+        fits[message] = share + (likeness * 1.25 if "".join(wanted).isascii() else 0.4)
     return sorted((each for each in found if fits[each] >= MIN_FIT), key=lambda m: -fits[m])[:3]
 
 

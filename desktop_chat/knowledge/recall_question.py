@@ -50,6 +50,11 @@ def content_words(text: str) -> list[str]:
     return [word for word in dict.fromkeys(words) if word not in common_words()]
 
 
+def stems(text: str) -> set[str]:
+    """Five letters stand in for a stem, in any language."""
+    return {word[:5] for word in content_words(text)}
+
+
 def read_question(text: str, sender_codes: dict[str, int]) -> Question:
     words = content_words(text)
     named = {
