@@ -1,0 +1,58 @@
+"""Renaming, deleting and exporting a conversation."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from desktop_chat.chat import transcripts, user_data
+from desktop_chat.core.records import Conversation
+from desktop_chat.store.conversations import rename_conversation
+from desktop_chat.ui.kit.dialogs import ask_line, confirm, pick_target
+from desktop_chat.ui.preferences import draft_key
+from desktop_chat.ui.services import Services
+
+
+def rename(parent: QWidget, services: Services, conversation: Conversation) -> None:
+    def save(title: str) -> None:
+        services.worker.do(
+            lambda backend: rename_conversation(backend.db, conversation.id, title),
+            lambda _: services.changed.emit(),
+        )
+
+    advice = "The name shows in the sidebar and in exports."
+    ask_line(parent, "Rename conversation", advice, "Rename", save, conversation.title)
+
+
+def delete(parent: QWidget, services: Services, conversation: Conversation) -> None:
+    def erase() -> None:
+        services.worker.do(
+            lambda backend: user_data.delete_conversation(backend.db, conversation.id),
+            lambda _: services.deleted(draft_key(conversation.persona_id, conversation.id)),
+        )
+
+    text = (
+        f"“{conversation.title}” will be deleted for good, from the automatic backups too. "
+        "Facts learned from it stay until you erase them under Memory."
+    )
+    confirm(parent, "Delete this conversation?", text, "Delete", erase)
+
+
+def export_markdown(parent: QWidget, services: Services, conversation: Conversation) -> None:
+    _export(parent, services, conversation, "md", "Markdown")
+
+
+def export_json(parent: QWidget, services: Services, conversation: Conversation) -> None:
+    _export(parent, services, conversation, "json", "JSON")
+
+
+def _export(
+    parent: QWidget, services: Services, conversation: Conversation, suffix: str, kind: str
+) -> None:
+    def save(path: Path) -> None:
+        services.report(
+            lambda backend: transcripts.export_conversation(backend.db, conversation.id, path),
+            f"The conversation is saved as {path}.",
+        )
+
+    name = f"Conversation {conversation.updated:%Y-%m-%d}.{suffix}"
+    pick_target(parent, "Export conversation", name, f"{kind} (*.{suffix})", save)

@@ -1,0 +1,112 @@
+"""Making, importing, exporting, training again and deleting a persona."""
+
+from pathlib import Path
+from types import ModuleType
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from desktop_chat.chat import personas, voices
+from desktop_chat.chat.voice_records import VoiceRequest
+from desktop_chat.core.errors import UserError
+from desktop_chat.core.records import Persona
+from desktop_chat.ui.kit.dialogs import Dialog, confirm, pick_files, pick_target
+from desktop_chat.ui.kit.widgets import captioned, label, line_field, text_field
+from desktop_chat.ui.services import Services
+
+
+def create(
+    parent: QWidget, services: Services, name: str = "", facts: str = "", problem: str = ""
+) -> None:
+    def make() -> None:
+        name, facts = name_field.text(), facts_field.toPlainText()
+
+        def refused(error: UserError) -> None:
+            create(parent, services, name, facts, str(error))
+
+        services.worker.do(
+            lambda backend: personas.create_persona(backend.db, name, facts.splitlines()),
+            lambda persona: services.chat_wanted.emit(persona.id),
+            refused,
+        )
+
+    name_field = line_field("Name", "Sam", name)
+    facts_field = text_field("What it knows about itself", "I live in Lisbon. I have a dog.", facts)
+    facts_field.setFixedHeight(120)
+    advice = label("One fact on each line, as it would say them. You can add more later.", "small")
+    parts = [captioned(name_field), captioned(facts_field), advice]
+    if problem:
+        parts.append(label(problem, "problem"))
+    Dialog(parent, "New persona", *parts, verb="Create").ask(make)
+
+
+def import_file(parent: QWidget, services: Services) -> None:
+    def read(files: list[Path]) -> None:
+        services.worker.do(
+            lambda backend: _persona_files().import_persona(backend.db, files[0]),
+            lambda persona: services.chat_wanted.emit(persona.id),
+        )
+
+    pick_files(parent, "Import a persona file or a character card", read)
+
+
+def export(parent: QWidget, services: Services, persona: Persona) -> None:
+    def save(path: Path) -> None:
+        services.report(
+            lambda backend: _persona_files().export_persona(backend.db, persona, path),
+            f"{persona.name} is saved as {path}.",
+        )
+
+    def explain(holds: str, suffix: str) -> None:
+        def choose() -> None:
+            kinds = f"Personas (*{suffix})"
+            pick_target(parent, "Export persona", persona.name + suffix, kinds, save)
+
+        confirm(parent, f"Export {persona.name}", holds, "Choose where…", choose, danger=False)
+
+    services.worker.do(
+        lambda _: (_persona_files().describe_export(persona), _persona_files().SUFFIX),
+        lambda found: explain(*found),
+    )
+
+
+def _persona_files() -> ModuleType:
+    """For the worker thread only: this brings in the sentence encoder's runtime."""
+    from desktop_chat.chat import persona_files
+
+    return persona_files
+
+
+def delete(parent: QWidget, services: Services, persona: Persona) -> None:
+    def erase() -> None:
+        services.worker.do(
+            lambda backend: personas.delete_persona(backend.db, persona),
+            lambda _: services.deleted(f"{persona.id}/"),
+        )
+
+    learned = ", the imported history and the learned voice" * (persona.kind == "learned")
+    text = (
+        f"Your conversations with {persona.name}, its own facts and its taught replies{learned} "
+        "will be deleted for good. What you have told it about yourself stays under Memory."
+    )
+    confirm(parent, f"Delete {persona.name}?", text, "Delete", erase)
+
+
+def train_again(parent: QWidget, services: Services, persona: Persona) -> None:
+    def start() -> None:
+        request = VoiceRequest(persona_name=persona.name, include_chats=chats.isChecked())
+        services.wizard_wanted.emit(request)
+
+    text = (
+        "It learns again from the imported history and your corrections, and you can chat "
+        "meanwhile. To add a newer export, choose Learn a voice and keep the same persona name."
+    )
+    chats = QCheckBox("Also learn from our own conversations")
+    Dialog(parent, f"Train {persona.name} again", label(text), chats, verb="Train").ask(start)
+
+
+def switch_version(services: Services, persona: Persona) -> None:
+    def switched(now: Persona) -> None:
+        services.changed.emit()
+        services.banner.tell(f"{now.name} now speaks with version {now.version}.")
+
+    services.worker.do(lambda backend: voices.go_back(backend.db, persona), switched)

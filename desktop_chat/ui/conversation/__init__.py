@@ -1,0 +1,1 @@
+"""The chat view: transcript, composer and what a reply offers."""

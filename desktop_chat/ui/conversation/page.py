@@ -1,0 +1,266 @@
+"""The chat view."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from desktop_chat.core.errors import UserError
+from desktop_chat.core.records import MAX_MESSAGE_CHARACTERS, Persona, SavedMessage
+from desktop_chat.ui.conversation import turns
+from desktop_chat.ui.conversation.composer import Composer
+from desktop_chat.ui.conversation.entries import UNSAVED, Bubble, Entry, Note, Typing
+from desktop_chat.ui.conversation.history import History
+from desktop_chat.ui.conversation.welcome import Welcome
+from desktop_chat.ui.conversation.why import why_dialog
+from desktop_chat.ui.kit.banner import announce
+from desktop_chat.ui.kit.dialogs import Dialog
+from desktop_chat.ui.kit.layouts import centred, column
+from desktop_chat.ui.kit.widgets import label, text_field
+from desktop_chat.ui.preferences import draft_key
+from desktop_chat.ui.services import Services
+
+
+@dataclass(slots=True)
+class _Chat:
+    """A conversation on show. It has no id until its first message is sent."""
+
+    persona: Persona
+    id: int | None
+
+    @property
+    def key(self) -> str:
+        return draft_key(self.persona.id, self.id)
+
+
+class ChatPage(QWidget):
+    began = Signal()
+    """The new conversation on show now has an id."""
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self._services = services
+        self._chat: _Chat | None = None
+        self._awaited: dict[str, list[Entry]] = {}
+        self._send_next = False
+        self.history = History(services.worker)
+        self.welcome = Welcome()
+        self.composer = Composer()
+        self._views = QStackedWidget()
+        self._views.addWidget(self.history)
+        self._views.addWidget(self.welcome)
+        below = centred(column(self.composer, margins=(24, 6, 24, 16)))
+        self.setLayout(column(self._views, below, gap=0, grow=self._views))
+        self.setFocusProxy(self.composer)
+        self.composer.send_wanted.connect(self.send_draft)
+        self.composer.chips.picked.connect(self._send)
+        self.composer.field.textChanged.connect(self._keep_draft)
+        self.welcome.example_picked.connect(self._propose)
+        self.welcome.wizard_wanted.connect(lambda: services.wizard_wanted.emit(None))
+        self.history.again_wanted.connect(self.try_again)
+        self.history.correction_wanted.connect(self.correct)
+        self.history.why_wanted.connect(self.explain)
+        self.history.undo_wanted.connect(self._undo)
+        services.erased.connect(self._drop_passing_words)
+        services.replaced.connect(self._close)
+
+    @property
+    def conversation_id(self) -> int | None:
+        return self._chat.id if self._chat else None
+
+    def open(self, persona: Persona, conversation_id: int | None, at: int | None = None) -> None:
+        """Show a conversation, at its end or at a message; with no id, a new one."""
+        typed_early = "" if self._chat else self.composer.field.text()
+        chat = _Chat(persona, conversation_id)
+        if not self._chat or self._chat.key != chat.key:
+            self._chat, self._send_next = chat, False
+            self.composer.set_text(
+                self._services.preferences.drafts.get(chat.key, "") + typed_early
+            )
+            self.composer.chips.offer(())
+        self.show_persona(persona)
+        self.history.open(conversation_id, at)
+        self._show_waiting()
+
+    def show_persona(self, persona: Persona) -> None:
+        if self._chat:
+            self._chat.persona = persona
+        self.history.persona_name = persona.name
+        self.welcome.show_persona(persona)
+        self.composer.field.setPlaceholderText(f"Message {persona.name}")
+
+    def send_draft(self) -> None:
+        text = self.composer.field.text().strip()
+        if len(text) > MAX_MESSAGE_CHARACTERS:
+            self._services.banner.warn(
+                f"A message can have {MAX_MESSAGE_CHARACTERS:,} characters at most, and this one "
+                f"has {len(text):,}. It is still in the box: shorten it, or send it in parts."
+            )
+        elif self._chat and self._chat.key in self._awaited:
+            self._send_next = bool(text)
+        elif self._chat and text:
+            self.composer.set_text("")
+            self._send(text)
+
+    def try_again(self) -> None:
+        shown = self.history.stretch
+        if self._chat and self.history.retry_id and shown.messages[-1].why:
+            self._await_reply(self._chat, [])
+            self.history.show_stretch(replace(shown, messages=shown.messages[:-1]), follow=True)
+            self._ask(self._chat, None)
+
+    def explain(self, reply: SavedMessage | None) -> None:
+        if reply and reply.why:
+            why_dialog(self, reply).open()
+
+    def correct(self, reply: SavedMessage | None) -> None:
+        if not (reply and reply.why):
+            return
+        field = text_field("A better reply", text=reply.text)
+        field.selectAll()
+        field.setFixedHeight(110)
+        advice = (
+            f"What should {reply.sender} have said? It is used from now on when you write "
+            "something like this, and in the next training."
+        )
+        dialog = Dialog(self, "Correct this reply", label(advice, "muted"), field, verb="Teach it")
+        dialog.require(field)
+        dialog.ask(lambda: self._teach(reply, field.toPlainText().strip()))
+
+    def _teach(self, reply: SavedMessage, better: str) -> None:
+        def taught(_: object) -> None:
+            self.history.notes.pop(reply.id, None)
+            self.history.read_again()
+            self.composer.chips.offer(())
+            self._services.banner.tell("Taught. You can change it later under Replies.")
+
+        self._services.worker.do(
+            lambda backend: backend.companion.correct(reply.conversation_id, reply.id, better),
+            taught,
+        )
+
+    def _send(self, text: str) -> None:
+        chat = self._chat
+        if not chat or chat.key in self._awaited:
+            return
+        self._services.banner.dismiss_problem()
+        self.composer.setFocus()
+        if not self.history.stretch.at_end:
+            self.history.open(chat.id)
+        unsaved = SavedMessage(UNSAVED, chat.id or 0, "user", "", text, datetime.now())
+        self._await_reply(chat, [Bubble(unsaved, "" if chat.id else "Today")])
+        if chat.id:
+            self._ask(chat, text)
+            return
+        persona = chat.persona
+        self._services.worker.do(
+            lambda backend: turns.begin_conversation(backend, persona),
+            lambda conversation_id: self._begun(chat, conversation_id, text),
+            lambda error: self._failed(chat, text, error),
+        )
+
+    def _begun(self, chat: _Chat, conversation_id: int, text: str) -> None:
+        self._awaited.pop(chat.key, None)
+        self._services.preferences.drafts.pop(chat.key, None)
+        chat.id = conversation_id
+        unsaved = SavedMessage(UNSAVED, conversation_id, "user", "", text, datetime.now())
+        self._await_reply(chat, [Bubble(unsaved, "" if chat.persona.greeting else "Today")])
+        if chat is self._chat:
+            self.history.open(conversation_id)
+            self._keep_draft()
+            self.began.emit()
+        self._ask(chat, text)
+
+    def _await_reply(self, chat: _Chat, shown: list[Entry]) -> None:
+        self._awaited[chat.key] = [*shown, Typing(chat.persona.name)]
+        self.composer.chips.offer(())
+        self._show_waiting()
+
+    def _show_waiting(self) -> None:
+        assert self._chat
+        self.history.awaited = self._awaited.get(self._chat.key, ())
+        begun = self._chat.id or self.history.awaited
+        self._views.setCurrentWidget(self.history if begun else self.welcome)
+        self.history.redraw(follow=True if self.history.awaited else None)
+
+    def _ask(self, chat: _Chat, text: str | None) -> None:
+        conversation_id = chat.id
+        assert conversation_id
+        self._services.worker.do(
+            lambda backend: turns.answer(backend, conversation_id, text),
+            lambda answered: self._answered(chat, answered),
+            lambda error: self._failed(chat, text or "", error),
+        )
+
+    def _answered(self, chat: _Chat, answered: turns.Answered) -> None:
+        self._awaited.pop(chat.key, None)
+        turn = answered.turn
+        if answered.erasure:
+            self._services.erased_facts(answered.erasure)
+        for change in turn.changes:
+            mine = change.fact.message_id != turn.reply.id
+            under = turn.message.id if mine else turn.reply.id
+            note = Note(under, change.note, mine, None if change.kind == "kept" else change)
+            self.history.notes.setdefault(under, []).append(note)
+        if self._chat and self._chat.key == chat.key:
+            self.history.awaited = ()
+            self.history.show_stretch(answered.stretch, follow=True)
+            self.composer.chips.offer(turn.suggestions)
+            announce(self, f"{turn.reply.sender}: {turn.reply.text}")
+        self._services.changed.emit()
+        if self._send_next:
+            self._send_next = False
+            self.send_draft()
+
+    def _failed(self, chat: _Chat, text: str, error: UserError) -> None:
+        """Give the text back as the draft, ahead of anything typed since."""
+        self._awaited.pop(chat.key, None)
+        self._send_next = False
+        drafts = self._services.preferences.drafts
+        drafts[chat.key] = "\n".join(filter(None, (text, drafts.get(chat.key))))
+        if self._chat and self._chat.key == chat.key:
+            self.composer.set_text(drafts[chat.key])
+            self.open(self._chat.persona, chat.id)
+        self._services.worker.failed.emit(error)
+
+    def _undo(self, note: Note) -> None:
+        change, notes = note.change, self.history.notes[note.message_id]
+        assert change
+        place = notes.index(note)
+
+        def show(shown: Note) -> None:
+            notes[place] = shown
+            self.history.redraw()
+
+        def failed(error: UserError) -> None:
+            show(note)
+            self._services.worker.failed.emit(error)
+
+        show(replace(note, text=f"Undone. {note.text}", change=None))
+        self._services.worker.do(lambda backend: backend.knowledge.undo(change), failed=failed)
+
+    def _propose(self, example: str) -> None:
+        self.composer.field.moveCursor(QTextCursor.MoveOperation.End)
+        self.composer.field.insertPlainText(" " * bool(self.composer.field.text()) + example)
+        self.composer.setFocus()
+
+    def _keep_draft(self) -> None:
+        if self._chat:
+            drafts = self._services.preferences.drafts
+            drafts[self._chat.key] = self.composer.field.text()
+            if not drafts[self._chat.key]:
+                del drafts[self._chat.key]
+            self._services.save_soon()
+
+    def _drop_passing_words(self) -> None:
+        self.history.notes.clear()
+        self.composer.chips.offer(())
+        self.history.read_again()
+
+    def _close(self) -> None:
+        self._chat = None
+        self.composer.set_text("")
+        self.history.open(None)
+        self._drop_passing_words()

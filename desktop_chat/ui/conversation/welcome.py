@@ -1,0 +1,80 @@
+"""What a new conversation opens with: the persona's greeting and three things to try."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from desktop_chat.core.records import Persona
+from desktop_chat.ui.kit.layouts import STRETCH, centred, column, row, scrolling
+from desktop_chat.ui.kit.widgets import Button, Emblem, label
+
+_ABOUT_ME = "My name is "
+_STORY = "Jane went to the store. Mike ran to the bedroom. Is Mike in the store?"
+
+
+class Welcome(QWidget):
+    example_picked = Signal(str)
+    wizard_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._avatar = Emblem(64)
+        self.greeting = label(look="heading", centre=True)
+        self._description = label(look="muted", centre=True)
+        self.cards = (
+            _Card(
+                "spark",
+                "Introduce yourself",
+                "Say your name and where you live. Ask about it any day after.",
+                lambda: self.example_picked.emit(_ABOUT_ME),
+            ),
+            _Card(
+                "book",
+                "Tell a short story",
+                "Then ask who is where, and see how it worked that out.",
+                lambda: self.example_picked.emit(_STORY),
+            ),
+            _Card(
+                "voice",
+                "Learn a voice",
+                "Turn a chat export into a persona that writes like that person.",
+                self.wizard_wanted.emit,
+            ),
+        )
+        content = column(
+            STRETCH,
+            row(STRETCH, self._avatar, STRETCH),
+            4,
+            self.greeting,
+            self._description,
+            14,
+            row(*self.cards, gap=10),
+            STRETCH,
+            gap=6,
+            margins=(24, 10, 24, 10),
+        )
+        self.setLayout(column(scrolling(centred(content, 700))))
+
+    def show_persona(self, persona: Persona) -> None:
+        self._avatar.set_name(persona.name)
+        self.greeting.setText(persona.greeting or f"Say hello to {persona.name}")
+        self._description.setText(
+            "Everything you write stays on this computer. Three things to try:"
+        )
+
+
+class _Card(Button):
+    def __init__(self, glyph: str, title: str, detail: str, action: Callable[[], object]) -> None:
+        super().__init__("", action, "card")
+        self.setAccessibleName(title)
+        self.setAccessibleDescription(detail)
+        parts = (Emblem(32, glyph), label(title, "strong"), label(detail, "small"))
+        for part in parts:
+            part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._layout = column(parts[0], 4, *parts[1:], STRETCH, gap=3, margins=(14, 14, 12, 12))
+        self.setLayout(self._layout)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def sizeHint(self) -> QSize:
+        return self._layout.sizeHint()

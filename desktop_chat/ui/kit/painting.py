@@ -1,0 +1,101 @@
+"""Icons, avatars and the few shapes that views paint. All are vectors, sharp at any scale."""
+
+import json
+import zlib
+from functools import cache
+
+from PySide6.QtCore import QRect, QRectF, Qt, QTextBoundaryFinder
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QIcon, QLinearGradient, QPainter, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+
+from desktop_chat.core import paths
+from desktop_chat.ui.kit.theme import colour
+
+ICON_SIZE = 18
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+_AVATAR_HUES = (338, 18, 205, 165, 262, 290, 228)
+
+
+def app_icon() -> QIcon:
+    return QIcon(str(paths.resource("icons", "app.svg")))
+
+
+def icon(glyph: str, ink: str = "muted") -> QIcon:
+    return _icon(glyph, colour(ink).name())
+
+
+def paint_glyph(painter: QPainter, box: QRect, glyph: str, ink: str) -> None:
+    _renderer(glyph, colour(ink).name()).render(painter, QRectF(box))
+
+
+def paint_box(
+    painter: QPainter, box: QRect, fill: str, radius: float, outline: str | None = None
+) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(colour(outline or "transparent"))
+    painter.setBrush(colour(fill))
+    painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
+
+
+def paint_line(
+    painter: QPainter, box: QRect, text: str, font: QFont, ink: str, align: Qt.AlignmentFlag = LEFT
+) -> None:
+    """Paint text on one line, shortened to fit."""
+    painter.setFont(font)
+    painter.setPen(colour(ink))
+    line = " ".join(text[:400].split())
+    shown = QFontMetrics(font).elidedText(line, Qt.TextElideMode.ElideRight, box.width())
+    painter.drawText(box, align, shown)
+
+
+def paint_avatar(painter: QPainter, box: QRect, name: str) -> None:
+    """Paint a disc with the name's first letter, in a colour that follows from the name."""
+    hue = _AVATAR_HUES[zlib.crc32(name.encode()) % len(_AVATAR_HUES)]
+    shade = QLinearGradient(box.topLeft(), box.bottomRight())
+    shade.setColorAt(0, QColor.fromHsv((hue + 14) % 360, 140, 232))
+    shade.setColorAt(1, QColor.fromHsv(hue, 190, 176))
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(shade)
+    painter.drawEllipse(box)
+    font = painter.font()
+    font.setPixelSize(round(box.height() * 0.44))
+    font.setWeight(QFont.Weight.DemiBold)
+    painter.setFont(font)
+    painter.setPen(colour("white"))
+    painter.drawText(box, CENTRE, _first_letter(name).upper())
+    painter.restore()
+
+
+def _first_letter(name: str) -> str:
+    finder = QTextBoundaryFinder(QTextBoundaryFinder.BoundaryType.Grapheme, name)
+    utf16_units = max(finder.toNextBoundary(), 0)
+    return name.encode("utf-16-le")[: 2 * utf16_units].decode("utf-16-le")
+
+
+@cache
+def _icon(glyph: str, ink: str) -> QIcon:
+    result = QIcon()
+    for scale in (1, 2, 3):
+        pixmap = QPixmap(ICON_SIZE * scale, ICON_SIZE * scale)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            _renderer(glyph, ink).render(painter)
+        result.addPixmap(pixmap)
+    return result
+
+
+@cache
+def _renderer(glyph: str, ink: str) -> QSvgRenderer:
+    return QSvgRenderer(
+        f'<svg viewBox="0 0 24 24"><path d="{_glyphs()[glyph]}" fill="none" stroke="{ink}"'
+        ' stroke-width="1.8" stroke-linecap="round" stroke-linejoin="round"/></svg>'.encode()
+    )
+
+
+@cache
+def _glyphs() -> dict[str, str]:
+    return json.loads(paths.resource("icons", "glyphs.json").read_bytes())

@@ -1,0 +1,51 @@
+"""The facts that the Memory panel shows, gathered on the worker thread."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from desktop_chat.core.facts import PERSONA, USER, Edge, Fact
+from desktop_chat.core.records import Persona
+from desktop_chat.ui.backend import Backend
+from desktop_chat.ui.kit import wording
+from desktop_chat.ui.kit.rows import MOST_ROWS, Row
+
+MOST_EDGES = 80
+FILTERS: dict[str, Callable[[Fact], bool]] = {
+    "All that is true": lambda fact: fact.current,
+    "From you": lambda fact: fact.current and fact.persona_id is None,
+    "The persona's own": lambda fact: fact.current and fact.persona_id is not None,
+    "To review": lambda fact: fact.current and fact.needs_review,
+    "No longer true": lambda fact: not fact.current,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    rows: list[Row]
+    edges: list[Edge]
+    matching: int
+    to_review: int
+
+
+def list_facts(backend: Backend, persona: Persona, query: str, chosen_filter: str) -> Listing:
+    """The user's facts first, and the latest first."""
+    found = backend.knowledge.facts(persona, query)
+    facts = list(filter(FILTERS[chosen_filter], found))
+    facts.sort(key=lambda fact: (fact.persona_id is not None, -fact.id))
+    rows = [_row(fact, persona) for fact in facts[:MOST_ROWS]]
+    listed = {row.key for row in rows}
+    edges = [edge for edge in backend.knowledge.graph(persona) if edge.fact_id in listed]
+    return Listing(rows, edges[-MOST_EDGES:], len(facts), sum(map(FILTERS["To review"], found)))
+
+
+def subject_of(fact: Fact, persona: Persona) -> str:
+    subject = {USER: "you", PERSONA: persona.name}.get(fact.subject, fact.subject)
+    return f"About {subject}" if subject else "A note"
+
+
+def _row(fact: Fact, persona: Persona) -> Row:
+    day = wording.day_name(fact.time.date()) if fact.time else ""
+    detail = " · ".join(filter(None, (subject_of(fact, persona), day, "Pinned" * fact.pinned)))
+    return Row(
+        fact.id, fact.text, detail, fact, "Review" * fact.needs_review, faded=not fact.current
+    )

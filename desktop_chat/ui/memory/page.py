@@ -1,0 +1,149 @@
+"""The Memory panel."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+
+from desktop_chat.chat.user_data import check_not_ours
+from desktop_chat.core.records import Persona
+from desktop_chat.ui.backend import Backend
+from desktop_chat.ui.kit import wording
+from desktop_chat.ui.kit.dialogs import Dialog, pick_target
+from desktop_chat.ui.kit.layouts import PAGE_MARGINS, column, frame, halves, row
+from desktop_chat.ui.kit.rows import RowList
+from desktop_chat.ui.kit.widgets import (
+    Button,
+    EmptyView,
+    SearchField,
+    captioned,
+    choice_field,
+    label,
+    line_field,
+    tab_bar,
+)
+from desktop_chat.ui.memory.details import FactDetails
+from desktop_chat.ui.memory.graph import FactGraph
+from desktop_chat.ui.memory.listing import FILTERS, MOST_EDGES, Listing, list_facts
+from desktop_chat.ui.services import Services
+
+LIST, GRAPH = range(2)
+
+
+class MemoryPage(QWidget):
+    _persona: Persona
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self._services = services
+        self._listing = Listing([], [], 0, 0)
+        self.search = SearchField("Search facts")
+        self.filter = choice_field("Which facts", ((name, name) for name in FILTERS))
+        self.filter.setMinimumContentsLength(13)
+        self.mode = tab_bar("Show as", ("List", "Graph"))
+        self.facts = RowList("Facts")
+        self.details = FactDetails(services)
+        self.graph = FactGraph()
+        self.empty = EmptyView("spark")
+        self.summary = label(look="small")
+        self.add = Button("Add a fact", self._add, "primary", "plus")
+        export = Button("Export")
+        export.setMenu(menu := QMenu(export))
+        menu.addAction("As JSON…", lambda: self._export("json", "JSON"))
+        menu.addAction("As Turtle…", lambda: self._export("ttl", "Turtle"))
+
+        self._views = QStackedWidget()
+        for view in (frame(halves(self.facts, self.details)), self.graph, self.empty):
+            self._views.addWidget(view)
+        top = row(self.search, self.filter, self.mode, grow=self.search)
+        foot = row(self.summary, export, self.add, grow=self.summary)
+        self.setLayout(
+            column(top, self._views, foot, gap=12, margins=PAGE_MARGINS, grow=self._views)
+        )
+        self.setFocusProxy(self.search)
+
+        self.search.settled.connect(self._read)
+        self.filter.currentIndexChanged.connect(lambda: self._read())
+        self.mode.currentChanged.connect(self._show_view)
+        self.facts.chosen.connect(lambda fact: self.details.show_fact(self._persona, fact))
+        self.facts.delete_pressed.connect(self.details.erase.click)
+        self.details.edited.connect(self._read)
+        self.graph.picked.connect(self._show_in_list)
+        services.erased.connect(self._clear)
+        services.replaced.connect(self._clear)
+
+    def show_persona(self, persona: Persona) -> None:
+        self._persona = persona
+        self._read()
+
+    def _read(self, wanted_id: int = 0) -> None:
+        persona, query, chosen = self._persona, self.search.text(), self.filter.currentData()
+        self._services.worker.do(
+            lambda backend: list_facts(backend, persona, query, chosen),
+            lambda listing: self._show(listing, wanted_id),
+        )
+
+    def _clear(self) -> None:
+        self._show(Listing([], [], 0, 0), 0)
+        if self.isVisible():
+            self._read()
+
+    def _show(self, listing: Listing, wanted_id: int) -> None:
+        self._listing = listing
+        self.facts.show_rows_staying(listing.rows, wanted_id)
+        if fact := self.facts.current_item():
+            self.details.show_fact(self._persona, fact)
+        self.graph.show_edges(listing.edges)
+        self._show_view()
+
+    def _show_view(self) -> None:
+        listing, as_graph = self._listing, self.mode.currentIndex() == GRAPH
+        summary = wording.listed(len(listing.rows), listing.matching, "fact")
+        if as_graph and listing.edges:
+            cut = f"The latest {MOST_EDGES} links. " * (len(listing.edges) == MOST_EDGES)
+            summary = f"{cut}Click a fact to see or change it."
+        elif listing.to_review:
+            summary += f" · {listing.to_review:,} to review"
+        self.summary.setText(summary)
+        if listing.edges if as_graph else listing.rows:
+            self._views.setCurrentIndex(self.mode.currentIndex())
+            return
+        if listing.rows:
+            self.empty.say("Nothing to draw", "These facts link no two things. See the list.")
+        elif self.search.text() or self.filter.currentIndex():
+            self.empty.say("No such facts", "Try other words, or choose other facts to show.")
+        else:
+            advice = "Say something about yourself in the chat, or add a fact here."
+            self.empty.say("Nothing remembered yet", advice)
+        self._views.setCurrentWidget(self.empty)
+
+    def _show_in_list(self, fact_id: int) -> None:
+        self.mode.setCurrentIndex(LIST)
+        self._show(self._listing, fact_id)
+        self.facts.setFocus()
+
+    def _add(self) -> None:
+        def save() -> None:
+            text, whose = field.text(), about.currentData()
+            self._services.worker.do(
+                lambda backend: backend.knowledge.add_fact(persona, text, about=whose),
+                lambda changes: self._read(changes[0].fact.id if changes else 0),
+            )
+
+        persona = self._persona
+        field = line_field("The fact", "I live in Bergen.")
+        about = choice_field("Who “I” is", (("You", "user"), (persona.name, "persona")))
+        dialog = Dialog(self, "Add a fact", captioned(field), captioned(about), verb="Add")
+        dialog.require(field)
+        dialog.ask(save)
+
+    def _export(self, suffix: str, kind: str) -> None:
+        persona = self._persona
+
+        def save(path: Path) -> None:
+            def write(backend: Backend) -> None:
+                check_not_ours(path)
+                backend.knowledge.export(persona, path)
+
+            self._services.report(write, f"The facts are saved as {path}.")
+
+        pick_target(self, "Export facts", f"Memory.{suffix}", f"{kind} (*.{suffix})", save)

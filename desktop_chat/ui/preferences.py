@@ -1,0 +1,54 @@
+"""What the window remembers between launches. It is an owner-only file in the data folder."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from desktop_chat.core import paths
+from desktop_chat.core.files import replacing
+
+TEXT_PERCENTS = (85, 100, 115, 130, 150)
+
+
+@dataclass
+class Preferences:
+    theme: str = "system"
+    text_percent: int = 100
+    geometry: str = ""
+    persona_id: int = 0
+    conversation_id: int = 0
+    drafts: dict[str, str] = field(default_factory=dict)
+    """Unsent text, by `draft_key`."""
+
+    def as_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    def drop_drafts(self, key_start: str) -> None:
+        self.drafts = {k: text for k, text in self.drafts.items() if not k.startswith(key_start)}
+
+
+def draft_key(persona_id: int, conversation_id: int | None) -> str:
+    return f"{persona_id}/{conversation_id or 'new'}/"
+
+
+def preferences_file() -> Path:
+    return paths.data_folder() / "window.json"
+
+
+def load_preferences() -> Preferences:
+    """A missing or spoilt file gives the defaults: it must never keep the window shut."""
+    try:
+        saved = Preferences(**json.loads(preferences_file().read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return Preferences()
+    typed = all(
+        type(vars(saved)[name]) is type(usual) for name, usual in vars(Preferences()).items()
+    )
+    known = saved.theme in ("system", "light", "dark") and saved.text_percent in TEXT_PERCENTS
+    return saved if typed and known else Preferences()
+
+
+def save_preferences(as_json: str) -> None:
+    paths.data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    with replacing(preferences_file()) as scratch:
+        scratch.write_text(as_json, encoding="utf-8")

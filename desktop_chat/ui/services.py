@@ -1,0 +1,93 @@
+"""What every view is given."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from desktop_chat.chat.voice_records import VoiceRequest
+from desktop_chat.core.facts import Erasure
+from desktop_chat.ui.backend import Backend
+from desktop_chat.ui.kit.banner import Banner
+from desktop_chat.ui.kit.theme import apply_theme
+from desktop_chat.ui.preferences import TEXT_PERCENTS, load_preferences, save_preferences
+from desktop_chat.ui.worker import Worker
+
+TITLE = "Desktop Chat"
+_SAVE_DELAY_MS = 500
+
+
+class Services(QObject):
+    """The worker, the banner and the preferences, and the notices that views send each other."""
+
+    changed = Signal()
+    """Personas, conversations or saved messages have changed."""
+    erased = Signal()
+    """Words were erased, so no view may go on showing them."""
+    replaced = Signal()
+    """The whole store was restored, moved or erased."""
+    chat_wanted = Signal(int)
+    """Open this persona's chat."""
+    wizard_wanted = Signal(object)
+    """Open the wizard, and start on this VoiceRequest unless it is None."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.preferences = load_preferences()
+        self.restyle()
+        self.worker = Worker()
+        self.banner = Banner()
+        self._saved = self.preferences.as_json()
+        self._save_timer = QTimer(self, singleShot=True, interval=_SAVE_DELAY_MS)
+        self._save_timer.timeout.connect(self.save_now)
+
+    def restyle(self) -> None:
+        apply_theme(self.preferences.theme, self.preferences.text_percent)
+
+    def set_look(self, *, theme: str = "", text_percent: int = 0) -> None:
+        self.preferences.theme = theme or self.preferences.theme
+        self.preferences.text_percent = text_percent or self.preferences.text_percent
+        self.restyle()
+        self.save_soon()
+
+    def step_text_size(self, steps: int) -> None:
+        place = TEXT_PERCENTS.index(self.preferences.text_percent) + steps
+        if 0 <= place < len(TEXT_PERCENTS):
+            self.set_look(text_percent=TEXT_PERCENTS[place])
+
+    def save_soon(self) -> None:
+        if not self._save_timer.isActive():
+            self._save_timer.start()
+
+    def save_now(self) -> None:
+        self._save_timer.stop()
+        text = self.preferences.as_json()
+        if text != self._saved:
+            self._saved = text
+            self.worker.do(lambda _: save_preferences(text))
+
+    def report(self, job: Callable[[Backend], object], news: str) -> None:
+        """Run a job, and show the news if it succeeds."""
+        self.worker.do(job, lambda _: self.banner.tell(news))
+
+    def deleted(self, draft_key_start: str) -> None:
+        """A persona or a conversation is gone, and so its drafts go too."""
+        self.preferences.drop_drafts(draft_key_start)
+        self.save_now()
+        self.changed.emit()
+        self.erased.emit()
+
+    def erased_facts(self, erasure: Erasure) -> None:
+        """Clear the words from every view, and offer to train again any voice that learned them."""
+        self.changed.emit()
+        self.erased.emit()
+        if not erasure.retrain:
+            self.banner.tell("Erased, from memory, messages and automatic backups.")
+            return
+        first = erasure.retrain[0]
+        request = VoiceRequest(persona_name=first, keep_previous=False)
+        self.banner.tell(
+            f"Erased. The voice of {' and '.join(erasure.retrain)} was trained on these words. "
+            "They are kept out of replies, and training again removes them from the voice.",
+            f"Train {first} again",
+            lambda: self.wizard_wanted.emit(request),
+        )

@@ -1,0 +1,68 @@
+"""The Settings dialog. Each choice takes effect at once."""
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QSlider, QWidget
+
+from desktop_chat.core import paths
+from desktop_chat.core.settings import Settings, load_settings, save_settings
+from desktop_chat.ui.actions import data
+from desktop_chat.ui.backend import Backend
+from desktop_chat.ui.kit.dialogs import Dialog
+from desktop_chat.ui.kit.layouts import STRETCH, column, row
+from desktop_chat.ui.kit.widgets import Button, captioned, choice_field, label
+from desktop_chat.ui.preferences import TEXT_PERCENTS
+from desktop_chat.ui.services import Services
+
+_THEMES = (("Follow the system", "system"), ("Light", "light"), ("Dark", "dark"))
+_DEVICES = (("Automatic", "auto"), ("Processor", "cpu"), ("NVIDIA card", "cuda"))
+_STEPS = 10
+
+
+def open_settings(window: QWidget, services: Services) -> None:
+    def save() -> None:
+        chosen = Settings(device.currentData(), daring.value() / _STEPS)
+        services.worker.do(lambda backend: _use(backend, chosen))
+
+    saved, preferences = load_settings(), services.preferences
+    theme = choice_field("Theme", _THEMES, preferences.theme)
+    sizes = ((f"{percent}%", percent) for percent in TEXT_PERCENTS)
+    size = choice_field("Text size", sizes, preferences.text_percent)
+    device = choice_field("Device", _DEVICES, saved.device)
+    daring = QSlider(Qt.Orientation.Horizontal, maximum=_STEPS, pageStep=1, tracking=False)
+    daring.setAccessibleName("How adventurous replies are")
+    daring.setValue(round(saved.adventurousness * _STEPS))
+    theme.currentIndexChanged.connect(lambda: services.set_look(theme=theme.currentData()))
+    size.currentIndexChanged.connect(lambda: services.set_look(text_percent=size.currentData()))
+    device.currentIndexChanged.connect(save)
+    daring.valueChanged.connect(save)
+
+    folder = paths.data_folder()
+    show = Button("Show", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder)))
+    where = label(str(folder))
+    move = Button("Move…", lambda: data.move(window, services))
+    whole = (
+        Button("Back up…", lambda: data.back_up(window, services)),
+        Button("Restore…", lambda: data.restore(window, services)),
+        Button("Erase everything…", lambda: data.erase_everything(window, services), "danger"),
+    )
+    ends = row(label("Safe", "small"), STRETCH, label("Surprising", "small"))
+    dialog = Dialog(
+        window,
+        "Settings",
+        row(captioned(theme), captioned(size), captioned(device), gap=12),
+        4,
+        column(captioned(daring), ends, gap=0),
+        4,
+        column(label("Data folder", "section"), row(where, show, move, grow=where), gap=3),
+        row(*whole, STRETCH),
+    )
+    for button in (move, *whole):
+        button.clicked.connect(dialog.close)
+    dialog.set_width(560)
+    dialog.open()
+
+
+def _use(backend: Backend, settings: Settings) -> None:
+    save_settings(settings)
+    backend.companion.settings = settings

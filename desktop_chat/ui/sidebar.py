@@ -1,0 +1,153 @@
+"""Personas, the chosen one's conversations, and search."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget
+
+from desktop_chat.core.records import Conversation, Persona, SavedMessage
+from desktop_chat.store.conversations import conversation_persona_id
+from desktop_chat.store.search import find_messages
+from desktop_chat.ui.backend import Backend
+from desktop_chat.ui.kit import wording
+from desktop_chat.ui.kit.layouts import STRETCH, column, frame, row
+from desktop_chat.ui.kit.rows import Row, RowList
+from desktop_chat.ui.kit.widgets import Button, SearchField, label
+from desktop_chat.ui.services import Services
+
+LEARN = "Learn a voice"
+_MOST_FOUND = 100
+_KINDS = {"starter": "A starter persona", "custom": "Made by you", "learned": "Learned from a chat"}
+
+
+def persona_summary(persona: Persona) -> str:
+    return persona.description or _KINDS[persona.kind]
+
+
+class Sidebar(QFrame):
+    message_found = Signal(int, object)
+    """The persona's id and the message."""
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self._services = services
+        self.setProperty("look", "sidebar")
+        self.search = SearchField("Search messages")
+        self.personas = RowList("Personas")
+        self.conversations = RowList("Conversations")
+        self.found = RowList("Messages found")
+        self.add_persona = Button("Add a persona", None, "icon", "plus")
+        self.add_conversation = Button("New conversation", None, "icon", "plus")
+        self.learn = Button(LEARN, lambda: services.wizard_wanted.emit(None), glyph="voice")
+        self.settings = Button("Settings", None, "icon", "settings")
+        self._no_conversations = label("None yet. Write a message to start one.", "small")
+        self._found_heading = label(look="section")
+        for note in (self._no_conversations, self._found_heading):
+            note.setContentsMargins(10, 4, 6, 4)
+
+        browsing = column(
+            row(label("Personas", "section"), STRETCH, self.add_persona, margins=(10, 0, 2, 0)),
+            self.personas,
+            8,
+            row(
+                label("Conversations", "section"),
+                STRETCH,
+                self.add_conversation,
+                margins=(10, 0, 2, 0),
+            ),
+            self._no_conversations,
+            self.conversations,
+            gap=2,
+            grow=self.conversations,
+        )
+        self._views = QStackedWidget()
+        self._views.addWidget(frame(browsing))
+        self._views.addWidget(frame(column(self._found_heading, self.found, gap=2)))
+        foot = row(self.learn, self.settings, grow=self.learn)
+        self.setLayout(column(self.search, self._views, foot, gap=10, margins=(10, 12, 10, 16)))
+
+        self.search.settled.connect(self._search)
+        self.search.returnPressed.connect(self.found.setFocus)
+        self.found.chosen.connect(lambda found: self.message_found.emit(*found))
+        services.erased.connect(self._search)
+        services.replaced.connect(self.search.clear)
+
+    def show_personas(self, personas: Sequence[Persona], current: int | None) -> None:
+        rows = [
+            Row(
+                one.id,
+                one.name,
+                persona_summary(one),
+                one,
+                badge="Imitation" * (one.kind == "learned"),
+                avatar=True,
+            )
+            for one in personas
+        ]
+        self.personas.show_rows(rows, current)
+        self._fit_personas()
+
+    def show_conversations(
+        self, conversations: Sequence[Conversation], current: int | None
+    ) -> None:
+        rows = [
+            Row(one.id, one.title or "New conversation", wording.moment(one.updated), one)
+            for one in conversations
+        ]
+        self.conversations.show_rows(rows, current)
+        self._no_conversations.setVisible(not rows)
+
+    def offer_menu(self, rows: RowList, menu: QMenu) -> None:
+        def pop_up(at: QPoint) -> None:
+            if rows.current_item():
+                menu.popup(rows.viewport().mapToGlobal(at))
+
+        rows.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        rows.customContextMenuRequested.connect(pop_up)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_personas()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            QTimer.singleShot(0, self, self._fit_personas)
+        super().changeEvent(event)
+
+    def _fit_personas(self) -> None:
+        """The personas take what room they need, up to about half."""
+        wanted = self.personas.row_height() * len(self.personas.rows)
+        self.personas.setFixedHeight(min(wanted, int(self.height() * 0.42)))
+
+    def _search(self) -> None:
+        words = self.search.text().strip()
+        if words:
+            self._services.worker.do(
+                lambda backend: _find(backend, words), lambda found: self._show_found(words, found)
+            )
+        else:
+            self.found.show_rows([])
+            self._views.setCurrentIndex(0)
+
+    def _show_found(self, words: str, found: list[tuple[int | None, SavedMessage]]) -> None:
+        if words != self.search.text().strip():
+            return
+        self.found.show_rows([_found_row(words, *one) for one in found])
+        amount = wording.count(len(found), "message")
+        heading = f"The latest {amount}" if len(found) == _MOST_FOUND else amount
+        self._found_heading.setText(heading if found else "No message has these words. Try fewer.")
+        self._views.setCurrentIndex(1)
+
+
+def _find(backend: Backend, words: str) -> list[tuple[int | None, SavedMessage]]:
+    found = find_messages(backend.db, words, _MOST_FOUND)
+    return [(conversation_persona_id(backend.db, one.conversation_id), one) for one in found]
+
+
+def _found_row(words: str, persona_id: int | None, message: SavedMessage) -> Row:
+    """The text starts near the first word sought, so that the row shows it."""
+    place = message.text.lower().find(words.split()[0].lower())
+    start = message.text.rfind(" ", 0, place - 4) + 1 if place > 16 else 0
+    who = "You" if message.role == "user" else message.sender
+    detail = f"{who} · {wording.moment(message.time)}"
+    return Row(message.id, "…" * bool(start) + message.text[start:], detail, (persona_id, message))

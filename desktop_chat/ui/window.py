@@ -1,0 +1,235 @@
+"""The main window, and moving between personas and conversations."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QByteArray, QEvent, QEventLoop, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+
+from desktop_chat.chat.personas import ensure_starters, find_persona
+from desktop_chat.chat.voice_records import VoiceRequest
+from desktop_chat.core.errors import UserError
+from desktop_chat.core.records import Conversation, Persona
+from desktop_chat.store.backups import keep_automatic_backup
+from desktop_chat.store.conversations import list_conversations
+from desktop_chat.store.failures import DamagedStoreError
+from desktop_chat.ui.backend import Backend
+from desktop_chat.ui.kit.dialogs import confirm, dropped_files
+from desktop_chat.ui.kit.layouts import column, frame, row
+from desktop_chat.ui.menus import add_menus
+from desktop_chat.ui.persona_view import CHAT, PersonaView
+from desktop_chat.ui.recovery import RecoveryPage
+from desktop_chat.ui.services import TITLE, Services
+from desktop_chat.ui.sidebar import Sidebar
+from desktop_chat.ui.upkeep import Upkeep
+from desktop_chat.ui.wizard.wizard import Wizard
+
+SMALLEST = (760, 540)
+_FIRST_SIZE = (1120, 740)
+LATEST = 0
+"""In place of a conversation's id: the persona's latest."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Overview:
+    personas: list[Persona]
+    persona: Persona
+    conversations: list[Conversation]
+
+
+def _overview(backend: Backend, persona_id: int) -> _Overview:
+    personas = ensure_starters(backend.db)
+    wanted = next((one for one in personas if one.id == persona_id), None)
+    persona = wanted or find_persona(backend.db, None)
+    return _Overview(personas, persona, list_conversations(backend.db, persona.id))
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.services = services = Services()
+        self.sidebar = Sidebar(services)
+        self.view = PersonaView(services)
+        self.chat = self.view.chat
+        self._wizard: Wizard | None = None
+        self.recovery: RecoveryPage | None = None
+        self._upkeep = Upkeep(services.worker)
+        self._may_close = False
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.view)
+        main = column(services.banner, self._stack, gap=0, grow=self._stack)
+        self.setCentralWidget(frame(row(self.sidebar, main, gap=0, grow=main)))
+        self.setWindowTitle(TITLE)
+        self.setAcceptDrops(True)
+        self.setMinimumSize(*SMALLEST)
+        if not self.restoreGeometry(QByteArray.fromBase64(services.preferences.geometry.encode())):
+            self.resize(*_FIRST_SIZE)
+        add_menus(self)
+        self._connect()
+        self.chat.setFocus()
+        services.worker.start()
+        self._reopen()
+
+    @property
+    def wizard(self) -> Wizard:
+        if self._wizard is None:
+            self._wizard = Wizard(self.services)
+            self._wizard.status_changed.connect(self.sidebar.learn.set_caption)
+            self._stack.addWidget(self._wizard)
+        return self._wizard
+
+    @property
+    def learning(self) -> bool:
+        return self._wizard is not None and self._wizard.running
+
+    def open_chat(
+        self, persona_id: int, conversation_id: int | None = LATEST, message_id: int | None = None
+    ) -> None:
+        """Go to a conversation; with None, to a new one. The tab stays as it is."""
+
+        def show(overview: _Overview) -> None:
+            known = [one.id for one in overview.conversations]
+            gone = conversation_id is not None and conversation_id not in known
+            shown = next(iter(known), None) if gone else conversation_id
+            self.chat.open(overview.persona, shown, None if gone else message_id)
+            self._show_overview(overview)
+            self._remember_place()
+
+        self.services.preferences.persona_id = persona_id
+        self._show_page(self.view)
+        self.services.worker.do(lambda backend: _overview(backend, persona_id), show, self._failed)
+
+    def show_tab(self, tab: int) -> None:
+        self._show_page(self.view)
+        self.view.tabs.setCurrentIndex(tab)
+
+    def new_conversation(self) -> None:
+        self._go_to(self.services.preferences.persona_id, None)
+        self.chat.setFocus()
+
+    def open_wizard(self, request: VoiceRequest | None = None) -> None:
+        self._show_page(self.wizard)
+        self.wizard.setFocus()
+        if request:
+            self.wizard.start(request)
+
+    def come_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def shut_down(self) -> None:
+        """End the training process and the worker. Call this once the window has closed."""
+        if self._wizard:
+            self._wizard.abandon()
+        self._upkeep.prepare(None)
+        if self.view.persona and not self.recovery:
+            # A first message is sent only when the job before it has answered.
+            while self.services.worker.busy:
+                QGuiApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            self.services.preferences.geometry = self.saveGeometry().toBase64().toStdString()
+            self.services.save_now()
+            self.services.worker.do(lambda backend: keep_automatic_backup(backend.db))
+        self.services.worker.stop()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.learning and not self._may_close:
+            event.ignore()
+            text = "A voice is still being learned. You can resume later, under its Persona tab."
+            confirm(self, "Stop learning and quit?", text, "Quit", self._close_anyway)
+
+    def changeEvent(self, event: QEvent) -> None:
+        # A command may have written to the store while another window was in front.
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self._refresh()
+            self.chat.history.read_again()
+        super().changeEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.sidebar.setFixedWidth(max(220, min(self.width() // 4, 290)))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropped_files(event)) and not (self.learning or self.recovery))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open_wizard()
+        self.wizard.add_files(dropped_files(event))
+
+    def _connect(self) -> None:
+        services, sidebar = self.services, self.sidebar
+        sidebar.personas.chosen.connect(lambda persona: self.open_chat(persona.id))
+        sidebar.conversations.chosen.connect(lambda one: self._go_to(one.persona_id, one.id))
+        sidebar.message_found.connect(
+            lambda id_, one: self._go_to(id_, one.conversation_id, one.id)
+        )
+        for rows in (sidebar.personas, sidebar.conversations):
+            rows.clicked.connect(lambda: self.view.page.setFocus())
+        self.chat.began.connect(self._remember_place)
+        services.chat_wanted.connect(self._go_to)
+        services.wizard_wanted.connect(self.open_wizard)
+        services.changed.connect(self._refresh)
+        services.replaced.connect(self._reopen)
+        services.worker.failed.connect(self._failed)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(services.restyle)
+
+    def _go_to(
+        self, persona_id: int, conversation_id: int | None = LATEST, message_id: int | None = None
+    ) -> None:
+        self.show_tab(CHAT)
+        self.open_chat(persona_id, conversation_id, message_id)
+
+    def _reopen(self) -> None:
+        if self.recovery:
+            self.recovery.deleteLater()
+            self.recovery = None
+        self._upkeep.prepare(None)
+        self.sidebar.show()
+        self.menuBar().setEnabled(True)
+        preferences = self.services.preferences
+        self._go_to(preferences.persona_id, preferences.conversation_id or None)
+
+    def _refresh(self) -> None:
+        def show(overview: _Overview) -> None:
+            if persona_id != self.services.preferences.persona_id:
+                return
+            known = [None, *(one.id for one in overview.conversations)]
+            if overview.persona.id == persona_id and shown_id in known:
+                self._show_overview(overview)
+            elif shown_id == self.chat.conversation_id:
+                self.open_chat(overview.persona.id)
+
+        persona_id, shown_id = self.services.preferences.persona_id, self.chat.conversation_id
+        if self.view.persona and not self.recovery:
+            self.services.worker.do(lambda backend: _overview(backend, persona_id), show)
+
+    def _show_overview(self, overview: _Overview) -> None:
+        self.sidebar.show_personas(overview.personas, overview.persona.id)
+        self.sidebar.show_conversations(overview.conversations, self.chat.conversation_id)
+        self.view.show_persona(overview.persona)
+        self.services.preferences.persona_id = overview.persona.id
+        self._upkeep.prepare(overview.persona)
+
+    def _remember_place(self) -> None:
+        self.services.preferences.conversation_id = self.chat.conversation_id or 0
+        self.services.save_soon()
+
+    def _failed(self, error: UserError) -> None:
+        if self.view.persona and not isinstance(error, DamagedStoreError):
+            self.services.banner.warn(str(error))
+        elif self.recovery is None:
+            self._upkeep.prepare(None)
+            recovery = RecoveryPage(self.services, error)
+            self._stack.addWidget(recovery)
+            self._show_page(recovery)
+            self.recovery = recovery
+            self.sidebar.hide()
+            self.menuBar().setEnabled(False)
+
+    def _show_page(self, page: QWidget) -> None:
+        if self.recovery is None:
+            self._stack.setCurrentWidget(page)
+
+    def _close_anyway(self) -> None:
+        self._may_close = True
+        self.close()

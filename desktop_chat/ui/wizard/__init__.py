@@ -1,0 +1,1 @@
+"""The wizard that learns a voice from a chat export."""

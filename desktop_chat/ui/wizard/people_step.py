@@ -1,0 +1,91 @@
+"""Step two: whose voice to learn, and who the user is."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Signal
+from PySide6.QtWidgets import QWidget
+
+from desktop_chat.chat.personas import MAX_NAME_CHARACTERS
+from desktop_chat.chat.voices import advice_on_size
+from desktop_chat.ui.kit import wording
+from desktop_chat.ui.kit.layouts import STRETCH, column, halves, refill
+from desktop_chat.ui.kit.rows import MOST_ROWS, Row, RowList
+from desktop_chat.ui.kit.widgets import captioned, label, line_field
+
+if TYPE_CHECKING:
+    from desktop_chat.chat.voice_survey import Speaker, Survey
+
+
+class PeopleStep(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.speakers = RowList("Whose voice should it learn?", checkable=True)
+        self.me = RowList("Which one is you?", checkable=True)
+        self.name = line_field("Name of the persona")
+        self.name.setMaxLength(MAX_NAME_CHARACTERS)
+        self.summary = label(look="muted")
+        self.advice = label(look="problem")
+        self._sample_heading = label(look="section")
+        self._samples = column(gap=5)
+        hint = label("If one person has several names across apps, tick them all.", "small")
+        lists = halves(captioned(self.speakers), captioned(self.me))
+        parts = (self.summary, lists, hint, self.advice, self._sample_heading, self._samples)
+        self.setLayout(column(*parts, 4, captioned(self.name), STRETCH))
+        self.setFocusProxy(self.speakers)
+        for rows, other in ((self.speakers, self.me), (self.me, self.speakers)):
+            rows.chosen.connect(self._show_samples)
+            rows.selectionModel().selectionChanged.connect(
+                lambda ticked, _, other=other: self._ticked(ticked, other)
+            )
+        self.name.textChanged.connect(self.changed)
+
+    @property
+    def ready(self) -> bool:
+        return bool(self.speakers.selected_items() and self.name.text().strip())
+
+    @property
+    def typed_name(self) -> str | None:
+        """None while the name is simply the speaker's."""
+        name = self.name.text().strip()
+        return None if name == self.speakers.selected_items()[0].name else name
+
+    def show_survey(self, survey: "Survey") -> None:
+        rows = [
+            Row(one.name, one.name, _amount(one.count, one.first, one.last), one)
+            for one in survey.speakers[:MOST_ROWS]
+        ]
+        for view in (self.speakers, self.me):
+            view.show_rows(rows)
+            view.fit_rows(4)
+        reasons = ", ".join(f"{n:,} {reason}" for reason, n in survey.skipped.items() if n)
+        left_out = f"Skipped: {reasons}." if reasons else ""
+        amount = _amount(survey.messages, survey.first, survey.last)
+        self.summary.setText(" ".join((f"{amount}.", left_out, *survey.notes)))
+        self.name.setText("")
+        self.advice.hide()
+        self._show_samples(survey.speakers[0])
+
+    def _ticked(self, ticked: QItemSelection, other: RowList) -> None:
+        """Nobody is both the learned person and the user."""
+        for index in ticked.indexes():
+            same = other.spoken.index(index.row())
+            other.selectionModel().select(same, QItemSelectionModel.SelectionFlag.Deselect)
+        chosen = self.speakers.selected_items()
+        if not self.name.isModified():
+            self.name.setText(chosen[0].name if chosen else "")
+        count = sum(speaker.count for speaker in chosen)
+        self.advice.setText(advice_on_size(chosen[0].name, count) if chosen else "")
+        self.advice.setVisible(bool(self.advice.text()))
+        self.changed.emit()
+
+    def _show_samples(self, speaker: "Speaker") -> None:
+        self._sample_heading.setText(f"Some messages by {speaker.name}")
+        refill(self._samples, *(label(text, "quote") for text in speaker.samples[:3]))
+
+
+def _amount(count: int, first: datetime | None, last: datetime | None) -> str:
+    span = " to ".join(dict.fromkeys(f"{time:%b %Y}" for time in (first, last) if time))
+    return ", ".join(filter(None, (wording.count(count, "message"), span)))
