@@ -13,7 +13,7 @@ from desktop_chat.chat.decency import has_slur, is_decent, is_sexual
         "The therapist sniggered at my shiitake and grape analysis.",
         "It's a chink in the armour, but the kitchen is spic and span.",
         "That sucks. It cost $455 for 717 seats in row A55.",
-        "Spices from Japan, Nigeria and Pakistan; a title for the cockpit.",
+        "Spices from Japan, Niger, Nigeria and Pakistan; a title for the cockpit.",
         "Купи хлеба, не надо себя оскорблять.",
         "",
     ],

@@ -1,0 +1,1 @@
+"""Finding the taught prompt that a message rewords, if any."""

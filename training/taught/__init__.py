@@ -1,0 +1,1 @@
+"""How the taught-reply matcher and the built-in replies are measured and prepared."""
