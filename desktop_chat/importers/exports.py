@@ -1,0 +1,171 @@
+"""Reading chat exports of any kind: files, zips and folders in, messages out."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from desktop_chat.core.records import Message
+from desktop_chat.importers.chats import (
+    DateOrder,
+    NearMissError,
+    Reading,
+    Skip,
+    UnknownFormatError,
+    check_count,
+)
+from desktop_chat.importers.containers import (
+    UnusableFileError,
+    check_size,
+    files_in,
+    is_zip,
+    members_of,
+    naming,
+)
+from desktop_chat.importers.dates import AmbiguousDatesError
+from desktop_chat.importers.formats import GENERIC_APPS, read_file
+from desktop_chat.importers.merging import merge_chats
+from desktop_chat.importers.sources import Source
+from desktop_chat.importers.wordings import file_types
+
+__all__ = ["AmbiguousDatesError", "DateOrder", "Export", "read_exports"]
+
+
+@dataclass(frozen=True)
+class Export:
+    messages: list[Message]
+    """Conversation by conversation, each oldest first."""
+    skipped: dict[str, int]
+    """How many records were left out, by reason."""
+    formats: tuple[str, ...]
+    notes: tuple[str, ...]
+    """What the user should be told, such as a damaged file in an otherwise sound zip."""
+
+
+def read_exports(paths: Iterable[Path | str], *, date_order: DateOrder | None = None) -> Export:
+    """Read every path, or raise a UserError that names the one at fault and the cause.
+
+    `date_order` answers an `AmbiguousDatesError`.
+    """
+    readings: list[Reading] = []
+    notes: list[str] = []
+    without_messages: list[UnusableFileError] = []
+    for path in map(Path, paths):
+        if path.name.endswith((".db-wal", ".db-shm")):
+            continue  # Read with their database.
+        with naming(str(path)):
+            found = _read_path(path, date_order)
+            readings += found
+            check_count(sum(reading.count for reading in readings))
+        if not any(reading.count for reading in found):
+            # One of a download's several zips may hold nothing but photos.
+            without_messages.append(_nothing_in(path, found))
+            notes.append(str(without_messages[-1]))
+    if not any(reading.count for reading in readings):
+        raise next(iter(without_messages), UnusableFileError("Choose a chat export to read."))
+
+    chats = [chat for reading in readings for chat in reading.chats if chat.rows]
+    skipped: Counter[str] = Counter()
+    for reading in readings:
+        skipped.update(reading.skipped)
+        notes += reading.notes
+    formats = tuple(dict.fromkeys(chat.app for chat in chats))
+    messages = merge_chats(chats, skipped)
+    return Export(messages, dict(skipped.most_common()), formats, tuple(notes))
+
+
+def _read_path(path: Path, date_order: DateOrder | None) -> list[Reading]:
+    if path.is_dir():
+        return _read_together(files_in(path), date_order, depth=0)
+    source = Source(path.absolute(), str(path))
+    if not is_zip(source):
+        check_size(path.stat().st_size)
+    return _read_source(source, date_order, depth=0)
+
+
+def _read_source(source: Source, date_order: DateOrder | None, depth: int) -> list[Reading]:
+    if is_zip(source):
+        with members_of(source, depth + 1) as members:
+            return _read_together(members, date_order, depth + 1)
+    reading = Reading(date_order)
+    read_file(source, reading)
+    return [reading]
+
+
+def _read_together(
+    sources: list[Source], date_order: DateOrder | None, depth: int
+) -> list[Reading]:
+    """Read the files of one zip or folder, leaving out those that were only sent in a chat."""
+    results: dict[str, list[Reading] | UnusableFileError | AmbiguousDatesError] = {}
+    count = 0
+    for source in sources:
+        try:
+            with naming(source.label):
+                results[source.label] = found = _read_source(source, date_order, depth)
+                count += sum(reading.count for reading in found)
+        except (UnusableFileError, AmbiguousDatesError) as error:
+            results[source.label] = error
+        check_count(count)
+
+    logs = [
+        (source, reading)
+        for source in sources
+        if isinstance(result := results[source.label], list)
+        for reading in result
+        if _is_from_app(reading)
+    ]
+    sent = {(_folder(log), name) for log, reading in logs for name in reading.attachments}
+    log_folders = {_folder(log) for log, _ in logs}
+
+    kept, others, failures = [], Reading(), []
+    for source in sources:
+        result = results[source.label]
+        is_attachment = (_folder(source), source.name) in sent or _is_in_media_folder(
+            source, log_folders
+        )
+        if is_attachment or _is_unknown(result, strict=bool(logs)):
+            others.skip(Skip.OTHER_FILE)
+        elif isinstance(result, AmbiguousDatesError):
+            raise result
+        elif isinstance(result, UnusableFileError):
+            failures.append(result)
+        elif depth and logs and not is_zip(source) and not _is_from_app(result[0]):
+            others.skip(Skip.OTHER_FILE)  # An app's zip has tables and notes that are no chats.
+        else:
+            kept += result
+    if failures and not any(reading.count for reading in kept):
+        raise failures[0]
+    others.notes += (f"{failure} It was left out." for failure in failures)
+    return [*kept, others]
+
+
+def _is_from_app(reading: Reading) -> bool:
+    return any(chat.app not in GENERIC_APPS for chat in reading.chats)
+
+
+def _is_unknown(result: object, *, strict: bool) -> bool:
+    """A file that is no chat. Alone in a zip, a near miss still deserves its explanation."""
+    cause = result.__cause__ if isinstance(result, Exception) else None
+    return isinstance(cause, UnknownFormatError) and (
+        strict or not isinstance(cause, NearMissError)
+    )
+
+
+def _folder(source: Source) -> str:
+    path = source.path
+    return (path.as_posix() if isinstance(path, Path) else f"/{path.at}").rpartition("/")[0]
+
+
+def _is_in_media_folder(source: Source, log_folders: set[str]) -> bool:
+    parent, _, name = _folder(source).rpartition("/")
+    return name.lower() in file_types("folders") and parent in log_folders
+
+
+def _nothing_in(path: Path, readings: list[Reading]) -> UnusableFileError:
+    skipped = sum((reading.skipped for reading in readings), Counter[str]())
+    if any(reading.chats for reading in readings):
+        counts = ", ".join(f"{count:,} {reason}" for reason, count in skipped.most_common())
+        cause = f"it holds no written messages{f' (left out: {counts})' if counts else ''}."
+    else:
+        cause = "it holds no chat export that Desktop Chat knows."
+    return UnusableFileError(f"Cannot read {path}: {cause}")

@@ -1,0 +1,72 @@
+"""Recognising a file's format by its content."""
+
+from desktop_chat.importers import (
+    chatterbot,
+    imessage_db,
+    imessage_text,
+    json_formats,
+    line,
+    signal_export,
+    sigtop,
+    sms,
+    tables,
+    telegram_html,
+    transcript,
+    whatsapp,
+)
+from desktop_chat.importers.chats import NearMissError, Reading, UnknownFormatError
+from desktop_chat.importers.columns import unknown_header
+from desktop_chat.importers.containers import is_office_file
+from desktop_chat.importers.json_stream import is_json
+from desktop_chat.importers.sources import Source
+
+GENERIC_APPS = (tables.APP, transcript.APP)
+"""Formats that any stray note or spreadsheet may happen to fit."""
+
+# The stricter a format's signs, the earlier it is tried: a chat may quote any other format.
+_TEXT_FORMATS = (
+    (is_json, json_formats.read),
+    (sms.recognises, sms.read),
+    (telegram_html.recognises, telegram_html.read),
+    (sigtop.recognises, sigtop.read),
+    (imessage_text.recognises, imessage_text.read),
+    (signal_export.recognises, signal_export.read),
+    (line.recognises, line.read),
+    (whatsapp.opens_with_header, whatsapp.read),
+    (tables.recognises, tables.read),
+    (whatsapp.recognises, whatsapp.read),
+    (chatterbot.recognises, chatterbot.read),
+    (transcript.recognises, transcript.read),
+)
+
+
+def read_file(source: Source, reading: Reading) -> None:
+    if source.first_bytes(len(imessage_db.SIGNATURE)) == imessage_db.SIGNATURE:
+        imessage_db.read(source, reading)
+        return
+    head = source.head()
+    for recognises, read in _TEXT_FORMATS:
+        if recognises(head):
+            read(source, reading)
+            return
+    if advice := binary_advice(source):
+        raise UnknownFormatError(advice)
+    if "<html" in head[:1000].lower():
+        raise NearMissError(
+            "it is a web page, and only Telegram's are read. Export again with the format JSON."
+        )
+    if names := unknown_header(head):
+        raise NearMissError(
+            f"its first row is {', '.join(names)}, which does not show who said what. "
+            "Name the columns sender, text and, if there is one, time."
+        )
+    raise UnknownFormatError("it is not a chat export that Desktop Chat knows.")
+
+
+def binary_advice(source: Source) -> str | None:
+    """What to say of a file that holds no text."""
+    if is_office_file(source):
+        return "it is a spreadsheet or document. Save it as CSV or plain text first."
+    if not source.encoding:
+        return "it is not a text file."
+    return None if source.head().strip() else "it is empty."

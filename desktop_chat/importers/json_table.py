@@ -1,0 +1,32 @@
+"""JSON records that are the rows of a table, such as the output of `preview --json`."""
+
+from typing import Any
+
+from desktop_chat.importers import tables
+from desktop_chat.importers.chats import Reading, Skip
+from desktop_chat.importers.columns import find_columns
+from desktop_chat.importers.json_reader import text_at
+from desktop_chat.importers.json_stream import Record
+from desktop_chat.importers.sources import Source
+
+
+class JsonTable:
+    def __init__(self, source: Source, reading: Reading, holder: Record) -> None:
+        self.reading = reading
+        self._table = tables.Table(tables.APP, reading, source.label)
+
+    @staticmethod
+    def claims(record: Record) -> bool:
+        keys = [key for key, value in record.items() if not isinstance(value, dict | list)]
+        return find_columns(tuple(keys), tables.COLUMNS).keys() >= tables.NEEDED
+
+    def add(self, record: Any) -> None:
+        if isinstance(record, dict):
+            keys = tuple(record)
+            columns = find_columns(keys, tables.COLUMNS)
+            self._table.add({kind: text_at(record, keys[at]) for kind, at in columns.items()})
+        else:
+            self.reading.skip(Skip.DAMAGED)
+
+    def finish(self) -> None:
+        self._table.finish()

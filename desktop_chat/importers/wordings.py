@@ -1,0 +1,76 @@
+"""The apps' translated wordings, and the help on getting an export, from resources/importing."""
+
+import json
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from desktop_chat.core.paths import resource
+
+MARKS = "\u200e\u200f\u061c\ufeff\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+"""Invisible direction and byte-order marks."""
+_PLAIN = str.maketrans("\u202f\u00a0\u2009’", "   '", MARKS)
+_LONGEST_NOTICE = 300
+
+
+@dataclass(frozen=True)
+class HowTo:
+    app: str
+    steps: str
+
+
+def how_tos() -> list[HowTo]:
+    """How to get an export from each app."""
+    entries = json.loads(resource("importing", "how_to.json").read_text("utf-8"))
+    return [HowTo(**entry) for entry in entries]
+
+
+def plain(text: str) -> str:
+    """Without invisible marks, and with ordinary spaces. For headers and matching only."""
+    return (text if text.isascii() else text.translate(_PLAIN)).strip()
+
+
+@cache
+def wordings(app: str) -> dict[str, Any]:
+    return tomllib.loads(resource("importing", f"{app}.toml").read_text("utf-8"))
+
+
+@cache
+def file_types(kind: str) -> frozenset[str]:
+    return frozenset(wordings("files")[kind].split())
+
+
+class Phrases:
+    """Wordings that match a whole message, whatever its capitals and final stop.
+
+    In a wording, `*` stands for any words and `{emoji}` for a reaction.
+    """
+
+    def __init__(self, listed: list[str]) -> None:
+        folded = [_fold(wording) for wording in listed]
+        self._exact = frozenset(folded)
+        patterns = [
+            re.escape(wording).replace(r"\*", ".+").replace(r"\{emoji\}", r"[^\w\s]{1,12}")
+            for wording in folded
+            if "*" in wording or "{emoji}" in wording
+        ]
+        self._pattern = re.compile("|".join(patterns) or "(?!)")
+
+    def __contains__(self, text: str) -> bool:
+        if len(text) > _LONGEST_NOTICE:
+            return False
+        text = _fold(text)
+        return text in self._exact or self._pattern.fullmatch(text) is not None
+
+
+@cache
+def phrases(app: str, *kinds: str) -> Phrases:
+    """An app's wordings of the given kinds, in every language listed."""
+    languages = wordings(app).values()
+    return Phrases([one for entry in languages for kind in kinds for one in entry.get(kind, ())])
+
+
+def _fold(text: str) -> str:
+    return plain(text).casefold().rstrip(".。।۔ ")
