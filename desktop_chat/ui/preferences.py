@@ -1,5 +1,6 @@
 """What the window remembers between launches. It is an owner-only file in the data folder."""
 
+import contextlib
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -16,7 +17,8 @@ class Preferences:
     text_percent: int = 100
     geometry: str = ""
     persona_id: int = 0
-    conversation_id: int = 0
+    conversation_id: int | None = 0
+    """None is a new conversation, and 0 the latest."""
     drafts: dict[str, str] = field(default_factory=dict)
     """Unsent text, by `draft_key`."""
 
@@ -37,15 +39,15 @@ def preferences_file() -> Path:
 
 def load_preferences() -> Preferences:
     """A missing or spoilt file gives the defaults: it must never keep the window shut."""
-    try:
+    with contextlib.suppress(OSError, ValueError, TypeError, AttributeError):
         saved = Preferences(**json.loads(preferences_file().read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return Preferences()
-    typed = all(
-        type(vars(saved)[name]) is type(usual) for name, usual in vars(Preferences()).items()
-    )
-    known = saved.theme in ("system", "light", "dark") and saved.text_percent in TEXT_PERCENTS
-    return saved if typed and known else Preferences()
+        if (
+            saved.theme in ("system", "light", "dark")
+            and saved.text_percent in TEXT_PERCENTS
+            and all(isinstance(text, str) for text in (saved.geometry, *saved.drafts.values()))
+        ):
+            return saved
+    return Preferences()
 
 
 def save_preferences(as_json: str) -> None:

@@ -25,6 +25,7 @@ class Services(QObject):
     """Words were erased, so no view may go on showing them."""
     replaced = Signal()
     """The whole store was restored, moved or erased."""
+    restyled = Signal()
     chat_wanted = Signal(int)
     """Open this persona's chat."""
     wizard_wanted = Signal(object)
@@ -42,6 +43,7 @@ class Services(QObject):
 
     def restyle(self) -> None:
         apply_theme(self.preferences.theme, self.preferences.text_percent)
+        self.restyled.emit()
 
     def set_look(self, *, theme: str = "", text_percent: int = 0) -> None:
         self.preferences.theme = theme or self.preferences.theme

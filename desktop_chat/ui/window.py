@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QByteArray, QEvent, QEventLoop, Qt
+from PySide6.QtCore import QByteArray, QEvent, QEventLoop, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
@@ -61,7 +61,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(frame(row(self.sidebar, main, gap=0, grow=main)))
         self.setWindowTitle(TITLE)
         self.setAcceptDrops(True)
-        self.setMinimumSize(*SMALLEST)
+        self._fit_text_size()
         if not self.restoreGeometry(QByteArray.fromBase64(services.preferences.geometry.encode())):
             self.resize(*_FIRST_SIZE)
         add_menus(self)
@@ -147,7 +147,8 @@ class MainWindow(QMainWindow):
         super().changeEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.sidebar.setFixedWidth(max(220, min(self.width() // 4, 290)))
+        narrowest = int(self.minimumWidth() * 0.29)
+        self.sidebar.setFixedWidth(max(narrowest, min(self.width() // 4, narrowest + 70)))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(dropped_files(event)) and not (self.learning or self.recovery))
@@ -168,10 +169,16 @@ class MainWindow(QMainWindow):
         self.chat.began.connect(self._remember_place)
         services.chat_wanted.connect(self._go_to)
         services.wizard_wanted.connect(self.open_wizard)
+        services.restyled.connect(self._fit_text_size)
         services.changed.connect(self._refresh)
         services.replaced.connect(self._reopen)
         services.worker.failed.connect(self._failed)
         QGuiApplication.styleHints().colorSchemeChanged.connect(services.restyle)
+
+    def _fit_text_size(self) -> None:
+        """Larger text needs a larger window, as far as the screen allows."""
+        scale = max(self.services.preferences.text_percent / 100, 1)
+        self.setMinimumSize((QSize(*SMALLEST) * scale).boundedTo(self.screen().availableSize()))
 
     def _go_to(
         self, persona_id: int, conversation_id: int | None = LATEST, message_id: int | None = None
@@ -187,7 +194,7 @@ class MainWindow(QMainWindow):
         self.sidebar.show()
         self.menuBar().setEnabled(True)
         preferences = self.services.preferences
-        self._go_to(preferences.persona_id, preferences.conversation_id or None)
+        self._go_to(preferences.persona_id, preferences.conversation_id)
 
     def _refresh(self) -> None:
         def show(overview: _Overview) -> None:
@@ -211,7 +218,7 @@ class MainWindow(QMainWindow):
         self._upkeep.prepare(overview.persona)
 
     def _remember_place(self) -> None:
-        self.services.preferences.conversation_id = self.chat.conversation_id or 0
+        self.services.preferences.conversation_id = self.chat.conversation_id
         self.services.save_soon()
 
     def _failed(self, error: UserError) -> None:

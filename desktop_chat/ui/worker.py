@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, QThread, Signal
 
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.logs import log_failure, log_file
-from desktop_chat.store.failures import as_user_error
+from desktop_chat.store.failures import explained
 from desktop_chat.ui.backend import Backend
 
 T = TypeVar("T")
@@ -65,7 +65,8 @@ class Worker(QThread):
 
     def _run_job(self, backend: Backend, ticket: int, job: Callable[[Backend], Any]) -> None:
         try:
-            self._done.emit(ticket, job(backend), None)
+            with explained():
+                self._done.emit(ticket, job(backend), None)
         except Exception as error:
             self._done.emit(ticket, None, readable(error))
 
@@ -83,9 +84,12 @@ class Worker(QThread):
 
 def readable(error: BaseException) -> UserError:
     """Log a failure, and put it in words for the user."""
-    if not isinstance(error, UserError):
-        log_failure(error)
-    return as_user_error(error) or UserError(
+    if isinstance(error, UserError):
+        if error.__cause__:
+            log_failure(error)
+        return error
+    log_failure(error)
+    return UserError(
         f"Something went wrong inside Desktop Chat ({type(error).__name__}). Try again. If it "
         f"keeps happening, report it with the file {log_file()}, which holds none of your messages."
     )

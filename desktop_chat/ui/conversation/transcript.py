@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QEvent, QModelIndex, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
+    QFocusEvent,
     QGuiApplication,
     QKeyEvent,
     QMouseEvent,
@@ -16,7 +17,7 @@ from desktop_chat.core.records import SavedMessage
 from desktop_chat.ui.conversation.bubbles import BubbleDelegate
 from desktop_chat.ui.conversation.entries import UNSAVED, Bubble, Entry, Note, Typing
 from desktop_chat.ui.kit.layouts import frame, row
-from desktop_chat.ui.kit.rows import Index, PlainList
+from desktop_chat.ui.kit.rows import PlainList
 from desktop_chat.ui.kit.widgets import Button
 
 _TYPING_FRAME_MS = 90
@@ -32,15 +33,16 @@ class Transcript(PlainList):
     why_wanted = Signal(object)
     undo_wanted = Signal(object)
 
+    entries: Sequence[Entry] = ()
+
     def __init__(self) -> None:
-        self.entries: Sequence[Entry] = ()
-        self.delegate: BubbleDelegate
         super().__init__("Messages")
         self.persona_name = ""
         self.found_id: int | None = None
         self.retry_id: int | None = None
         """The one reply that may be tried again."""
         self._following = True
+        """Whether the view is at the end, and so stays there when rows or room change."""
         self._arranging = False
         self._hovered = -1
         self._target: SavedMessage | None = None
@@ -63,13 +65,9 @@ class Transcript(PlainList):
         self._tools = frame(row(*self.buttons.values(), gap=0))
         self._tools.setParent(self.viewport())
         self._tools.hide()
+        self.selectionModel().currentChanged.connect(self._place_tools)
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
         self.verticalScrollBar().sliderReleased.connect(self._scrolled)
-
-    @property
-    def following(self) -> bool:
-        """Whether the view is at the end, and so stays there when rows or room change."""
-        return self._following
 
     def show_entries(self, entries: Sequence[Entry], *, follow: bool | None = None) -> None:
         """Replace the rows. Unless told to follow, whatever the reader sees stays in place."""
@@ -116,16 +114,12 @@ class Transcript(PlainList):
             self.delegate.keep_only(set())
             QTimer.singleShot(0, self, lambda: self._lay_out(None))
 
-    def focusInEvent(self, event: QEvent) -> None:  # type: ignore[override]
+    def focusInEvent(self, event: QFocusEvent) -> None:
         if not self._has_current():
             self.setCurrentIndex(self.indexAt(QPoint(1, self.viewport().height() - 1)))
         if not self._has_current():
             self.setCurrentIndex(self.spoken.index(len(self.entries) - 1))
-        super().focusInEvent(event)  # type: ignore[arg-type]
-
-    def currentChanged(self, current: Index, previous: Index) -> None:
-        super().currentChanged(current, previous)
-        self._place_tools()
+        super().focusInEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()

@@ -21,7 +21,6 @@ class Welcome(QWidget):
         super().__init__()
         self._avatar = Emblem(64)
         self.greeting = label(look="heading", centre=True)
-        self._description = label(look="muted", centre=True)
         self.cards = (
             _Card(
                 "spark",
@@ -38,7 +37,7 @@ class Welcome(QWidget):
             _Card(
                 "voice",
                 "Learn a voice",
-                "Turn a chat export into a persona that writes like that person.",
+                "Make a persona that writes like someone, from a chat export.",
                 self.wizard_wanted.emit,
             ),
         )
@@ -47,7 +46,9 @@ class Welcome(QWidget):
             row(STRETCH, self._avatar, STRETCH),
             4,
             self.greeting,
-            self._description,
+            label(
+                "What you write stays on this computer. Three things to try:", "muted", centre=True
+            ),
             14,
             row(*self.cards, gap=10),
             STRETCH,
@@ -59,9 +60,6 @@ class Welcome(QWidget):
     def show_persona(self, persona: Persona) -> None:
         self._avatar.set_name(persona.name)
         self.greeting.setText(persona.greeting or f"Say hello to {persona.name}")
-        self._description.setText(
-            "Everything you write stays on this computer. Three things to try:"
-        )
 
 
 class _Card(Button):
@@ -72,9 +70,9 @@ class _Card(Button):
         parts = (Emblem(32, glyph), label(title, "strong"), label(detail, "small"))
         for part in parts:
             part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._layout = column(parts[0], 4, *parts[1:], STRETCH, gap=3, margins=(14, 14, 12, 12))
-        self.setLayout(self._layout)
+        inside = column(parts[0], 4, *parts[1:], STRETCH, gap=3, margins=(14, 14, 12, 12))
+        self.setLayout(inside)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
-    def sizeHint(self) -> QSize:
-        return self._layout.sizeHint()
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, 0)

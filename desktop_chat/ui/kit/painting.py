@@ -15,7 +15,7 @@ ICON_SIZE = 18
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
-_AVATAR_HUES = (338, 18, 205, 165, 262, 290, 228)
+_AVATAR_HUES = (262, 205, 14, 335, 228, 290, 178)
 
 
 def app_icon() -> QIcon:
@@ -54,8 +54,8 @@ def paint_avatar(painter: QPainter, box: QRect, name: str) -> None:
     """Paint a disc with the name's first letter, in a colour that follows from the name."""
     hue = _AVATAR_HUES[zlib.crc32(name.encode()) % len(_AVATAR_HUES)]
     shade = QLinearGradient(box.topLeft(), box.bottomRight())
-    shade.setColorAt(0, QColor.fromHsv((hue + 14) % 360, 140, 232))
-    shade.setColorAt(1, QColor.fromHsv(hue, 190, 176))
+    shade.setColorAt(0, _shade((hue + 14) % 360, 150, 232))
+    shade.setColorAt(1, _shade(hue, 190, 190))
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
@@ -68,6 +68,11 @@ def paint_avatar(painter: QPainter, box: QRect, name: str) -> None:
     painter.setPen(colour("white"))
     painter.drawText(box, CENTRE, _first_letter(name).upper())
     painter.restore()
+
+
+def _shade(hue: int, saturation: int, value: int) -> QColor:
+    """Greens and cyans look lighter than other hues, so darken them to carry a white letter."""
+    return QColor.fromHsv(hue, saturation, value - 55 * (60 < hue < 200))
 
 
 def _first_letter(name: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import (
+    QItemSelection,
     QModelIndex,
     QPersistentModelIndex,
     QRect,
@@ -13,7 +14,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QPainter
+from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from desktop_chat.ui.kit import painting
@@ -67,6 +68,7 @@ class RowList(PlainList):
         super().__init__(name)
         self.rows: Sequence[Row] = ()
         self._filling = False
+        self.selectionModel().selectionChanged.connect(self._selected)
         self.setUniformItemSizes(True)
         self.setItemDelegate(_RowDelegate(self, checkable))
         if checkable:
@@ -104,12 +106,11 @@ class RowList(PlainList):
     def selected_items(self) -> list[Any]:
         return [self.rows[n].item for n in sorted(index.row() for index in self.selectedIndexes())]
 
-    def selectionChanged(self, selected: Any, deselected: Any) -> None:
-        super().selectionChanged(selected, deselected)
+    def _selected(self, selected: QItemSelection) -> None:
         if not self._filling and not selected.isEmpty():
             self.chosen.emit(self.rows[selected.indexes()[0].row()].item)
 
-    def mousePressEvent(self, event: Any) -> None:
+    def mousePressEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())
         again = self.selectionModel().isSelected(index)
         super().mousePressEvent(event)

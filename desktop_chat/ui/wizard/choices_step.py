@@ -27,12 +27,16 @@ class ChoicesStep(QWidget):
         self.consent = QCheckBox("I have their consent, or the right to decide")
         self.mask = QCheckBox("Hide private details")
         self.mask.setChecked(True)
-        self.skip_dates = QCheckBox("Leave out the days from")
+        self.skip_dates = QCheckBox("Leave out a stretch of days")
         self.first, self.last = _date_field("First day left out"), _date_field("Last day left out")
-        self.words = line_field("Leave out messages with these words", "hospital, the divorce")
+        self.words = line_field(
+            "Leave out messages with these words", "Words or phrases, with commas between them"
+        )
         self.chats = RowList("Leave out these chats", checkable=True)
         between = label("to", wrap=False)
-        self._dates = frame(row(self.skip_dates, self.first, between, self.last, STRETCH))
+        self._dates = frame(
+            column(self.skip_dates, row(19, self.first, between, self.last, STRETCH))
+        )
         self._chats = frame(column(captioned(self.chats)))
         marked = "The persona will always be marked as an imitation."
         masked = "Phone and card numbers, e-mail addresses, links, codes and passwords."

@@ -61,7 +61,7 @@ class FilesStep(QWidget):
             more = f" and {len(files) - 1} more" * (len(files) > 1)
             self.zone.say(files[0].name + more, state)
         else:
-            advice = "A file, a zip or a folder, from any app. It never leaves this computer."
+            advice = "A file, a zip or a folder. It never leaves this computer."
             self.zone.say("Drop a chat export here", advice)
         self._clear.setVisible(bool(files))
         self._dates.setVisible(bool(files))

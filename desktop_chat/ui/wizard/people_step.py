@@ -32,7 +32,7 @@ class PeopleStep(QWidget):
         self._samples = column(gap=5)
         hint = label("If one person has several names across apps, tick them all.", "small")
         lists = halves(captioned(self.speakers), captioned(self.me))
-        parts = (self.summary, lists, hint, self.advice, self._sample_heading, self._samples)
+        parts = (self.summary, 4, lists, hint, self.advice, self._sample_heading, self._samples)
         self.setLayout(column(*parts, 4, captioned(self.name), STRETCH))
         self.setFocusProxy(self.speakers)
         for rows, other in ((self.speakers, self.me), (self.me, self.speakers)):

@@ -38,9 +38,9 @@ class Wizard(QWidget):
         self._services = services
         self._files: tuple[Path, ...] = ()
         self._surveyed = False
-        self._request = VoiceRequest()
+        self.request = VoiceRequest()
         self._persona_id = 0
-        self._training = Training(services.worker)
+        self.training = Training(services.worker)
         self.files, self.people, self.choices = FilesStep(), PeopleStep(), ChoicesStep()
         self.progress, self.result = ProgressStep(), ResultStep()
         self._steps = (self.files, self.people, self.choices, self.progress, self.result)
@@ -68,7 +68,7 @@ class Wizard(QWidget):
         self.files.date_order.currentIndexChanged.connect(lambda: self._survey(self._files))
         self.people.changed.connect(self._label_buttons)
         self.choices.changed.connect(self._label_buttons)
-        self._training.happened.connect(self._on_event)
+        self.training.happened.connect(self._on_event)
         services.replaced.connect(self._start_over)
         self._go_to(FILES)
 
@@ -78,7 +78,7 @@ class Wizard(QWidget):
 
     @property
     def running(self) -> bool:
-        return self._training.running
+        return self.training.running
 
     def add_files(self, files: Sequence[Path]) -> None:
         # What could not be read, or has been learned already, is not carried along.
@@ -89,14 +89,14 @@ class Wizard(QWidget):
         if self.running:
             self._services.banner.warn("One voice is learned at a time. Let this one finish first.")
             return
-        self._request = request
-        self._training.start(request)
+        self.request = request
+        self.training.start(request)
         self.progress.begin()
         self.status_changed.emit("Learning…")
         self._go_to(LEARNING)
 
     def abandon(self) -> None:
-        self._training.cancel()
+        self.training.cancel()
 
     def _start_over(self) -> None:
         if not self.running:
@@ -140,7 +140,7 @@ class Wizard(QWidget):
             )
             self.start(self.choices.applied_to(request))
         elif self.step == LEARNING:
-            self.start(self._request)
+            self.start(self.request)
         elif self.step == RESULT:
             self._services.chat_wanted.emit(self._persona_id)
             self._start_over()
@@ -149,7 +149,7 @@ class Wizard(QWidget):
 
     def _go_back(self) -> None:
         if self.running:
-            self._training.cancel()
+            self.training.cancel()
         elif self.step == RESULT or not self._surveyed:
             self._start_over()
         else:
@@ -192,7 +192,7 @@ class Wizard(QWidget):
         else:
             self.progress.say("Stopped", "Nothing that was there before has changed.")
             if event.can_resume:
-                self._request = replace(self._request, files=())
+                self.request = replace(self.request, files=())
         self._go_to(RESULT if isinstance(event, Finished) else LEARNING)
         self.status_changed.emit(LEARN)
         self._services.changed.emit()
