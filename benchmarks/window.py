@@ -3,8 +3,8 @@
     xvfb-run -a python -m benchmarks.window
 
 A timer ticks every millisecond, and an action's stall is the longest gap between two ticks, from
-the action until the worker is idle again. `busy_ms` is the main thread's own processor time within
-its busiest gap: where it is far below the stall, the thread was waiting, not working.
+the action until the worker is idle again. `cpu_ms` is the most processor time that this process
+used within one gap: where it is far below the stall, other programs were in the way.
 """
 
 import os
@@ -35,9 +35,9 @@ class Stopwatch(QTimer):
         self.timeout.connect(self._tick)
 
     def measure(self, ui: Driver, action: Callable[[], object]) -> tuple[float, float]:
-        """The longest gap in milliseconds: on the clock, and in the main thread's own time."""
+        """The longest gap in milliseconds: on the clock, and in processor time."""
         self._longest = (0.0, 0.0)
-        self._last = (time.perf_counter(), time.thread_time())
+        self._last = (time.perf_counter(), time.process_time())
         self.start()
         action()
         ui.settle()
@@ -46,7 +46,7 @@ class Stopwatch(QTimer):
         return 1000 * self._longest[0], 1000 * self._longest[1]
 
     def _tick(self) -> None:
-        now = (time.perf_counter(), time.thread_time())
+        now = (time.perf_counter(), time.process_time())
         clock, own = now[0] - self._last[0], now[1] - self._last[1]
         self._longest, self._last = (max(self._longest[0], clock), max(self._longest[1], own)), now
 
@@ -123,8 +123,8 @@ def main(messages: int, train: bool, as_json: bool) -> None:
             ui.wait_until(lambda: ui.messages)
             for what, action in actions(ui, Path(name), train):
                 stall, busy = stopwatch.measure(ui, action)
-                record = {"action": what, "stall_ms": round(stall), "busy_ms": round(busy)}
-                emit(as_json, record, f"{what:28} stall {stall:4.0f} ms, busy {busy:4.0f} ms")
+                record = {"action": what, "stall_ms": round(stall), "cpu_ms": round(busy)}
+                emit(as_json, record, f"{what:28} stall {stall:4.0f} ms, CPU {busy:4.0f} ms")
 
             ui.click_row(ui.window.sidebar.personas, "Theo")
             start = time.perf_counter()

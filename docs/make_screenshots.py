@@ -68,7 +68,7 @@ class Tour(Driver):
                     self.window.rect().center() - dialog.rect().center(), dialog.grab()
                 )
             painter.setPen(QColor(128, 128, 150, 90))
-            painter.drawRect(self.window.rect())
+            painter.drawRect(self.window.rect().adjusted(0, 0, -1, -1))
         picture.save(str(path), quality=0)
 
     def chats(self) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from desktop_chat.ui.actions import conversations, data, personas
 from desktop_chat.ui.help import show_about, show_shortcuts
 from desktop_chat.ui.kit.dialogs import Action
-from desktop_chat.ui.persona_view import TABS
+from desktop_chat.ui.persona_view import PROFILE, TABS
 from desktop_chat.ui.settings import open_settings
 
 if TYPE_CHECKING:
@@ -105,9 +105,9 @@ def _fill_persona(window: "MainWindow", menu: QMenu) -> None:
     ]
     sidebar.add_persona.setMenu(_menu_of(window, making))
     menu.addSeparator()
-    on_chosen = _with_chosen(window, lambda: window.view.persona)
+    on_chosen = _with_chosen(window, sidebar.personas.current_item)
     own = [
-        _add(menu, "&Rename or edit", lambda: window.show_tab(len(TABS) - 1)),
+        _add(menu, "&Rename or edit", lambda: window.show_tab(PROFILE)),
         _add(menu, "&Export…", on_chosen(personas.export)),
         _add(menu, "&Delete…", on_chosen(personas.delete)),
     ]

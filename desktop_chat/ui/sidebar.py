@@ -25,6 +25,14 @@ def persona_summary(persona: Persona) -> str:
     return persona.description or _KINDS[persona.kind]
 
 
+def conversation_rows(conversations: Sequence[Conversation]) -> list[Row]:
+    """Made on the worker thread, since there may be thousands."""
+    return [
+        Row(one.id, one.title or "New conversation", wording.moment(one.updated), one)
+        for one in conversations
+    ]
+
+
 class Sidebar(QFrame):
     message_found = Signal(int, object)
     """The persona's id and the message."""
@@ -88,13 +96,7 @@ class Sidebar(QFrame):
         self.personas.show_rows(rows, current)
         self._fit_personas()
 
-    def show_conversations(
-        self, conversations: Sequence[Conversation], current: int | None
-    ) -> None:
-        rows = [
-            Row(one.id, one.title or "New conversation", wording.moment(one.updated), one)
-            for one in conversations
-        ]
+    def show_conversations(self, rows: Sequence[Row], current: int | None) -> None:
         self.conversations.show_rows(rows, current)
         self._no_conversations.setVisible(not rows)
 

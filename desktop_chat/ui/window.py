@@ -9,18 +9,19 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 from desktop_chat.chat.personas import ensure_starters, find_persona
 from desktop_chat.chat.voice_records import VoiceRequest
 from desktop_chat.core.errors import UserError
-from desktop_chat.core.records import Conversation, Persona
+from desktop_chat.core.records import Persona
 from desktop_chat.store.backups import keep_automatic_backup
 from desktop_chat.store.conversations import list_conversations
 from desktop_chat.store.failures import DamagedStoreError
 from desktop_chat.ui.backend import Backend
 from desktop_chat.ui.kit.dialogs import confirm, dropped_files
 from desktop_chat.ui.kit.layouts import column, frame, row
+from desktop_chat.ui.kit.rows import Row
 from desktop_chat.ui.menus import add_menus
 from desktop_chat.ui.persona_view import CHAT, PersonaView
 from desktop_chat.ui.recovery import RecoveryPage
 from desktop_chat.ui.services import TITLE, Services
-from desktop_chat.ui.sidebar import Sidebar
+from desktop_chat.ui.sidebar import Sidebar, conversation_rows
 from desktop_chat.ui.upkeep import Upkeep
 from desktop_chat.ui.wizard.wizard import Wizard
 
@@ -34,14 +35,16 @@ LATEST = 0
 class _Overview:
     personas: list[Persona]
     persona: Persona
-    conversations: list[Conversation]
+    conversations: list[Row]
 
 
 def _overview(backend: Backend, persona_id: int) -> _Overview:
     personas = ensure_starters(backend.db)
     wanted = next((one for one in personas if one.id == persona_id), None)
     persona = wanted or find_persona(backend.db, None)
-    return _Overview(personas, persona, list_conversations(backend.db, persona.id))
+    return _Overview(
+        personas, persona, conversation_rows(list_conversations(backend.db, persona.id))
+    )
 
 
 class MainWindow(QMainWindow):
@@ -55,6 +58,7 @@ class MainWindow(QMainWindow):
         self.recovery: RecoveryPage | None = None
         self._upkeep = Upkeep(services.worker)
         self._may_close = False
+        self._openings = 0
         self._stack = QStackedWidget()
         self._stack.addWidget(self.view)
         main = column(services.banner, self._stack, gap=0, grow=self._stack)
@@ -88,13 +92,16 @@ class MainWindow(QMainWindow):
         """Go to a conversation; with None, to a new one. The tab stays as it is."""
 
         def show(overview: _Overview) -> None:
-            known = [one.id for one in overview.conversations]
+            if opening != self._openings:
+                return
+            known = [one.item.id for one in overview.conversations]
             gone = conversation_id is not None and conversation_id not in known
             shown = next(iter(known), None) if gone else conversation_id
             self.chat.open(overview.persona, shown, None if gone else message_id)
             self._show_overview(overview)
             self._remember_place()
 
+        self._openings = opening = self._openings + 1
         self.services.preferences.persona_id = persona_id
         self._show_page(self.view)
         self.services.worker.do(lambda backend: _overview(backend, persona_id), show, self._failed)
@@ -123,7 +130,7 @@ class MainWindow(QMainWindow):
         """End the training process and the worker. Call this once the window has closed."""
         if self._wizard:
             self._wizard.abandon()
-        self._upkeep.prepare(None)
+        self._upkeep.stop()
         if self.view.persona and not self.recovery:
             # A first message is sent only when the job before it has answered.
             while self.services.worker.busy:
@@ -143,7 +150,8 @@ class MainWindow(QMainWindow):
         # A command may have written to the store while another window was in front.
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
             self._refresh()
-            self.chat.history.read_again()
+            if not self.chat.history.reading:
+                self.chat.history.read_again()
         super().changeEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -198,15 +206,15 @@ class MainWindow(QMainWindow):
 
     def _refresh(self) -> None:
         def show(overview: _Overview) -> None:
-            if persona_id != self.services.preferences.persona_id:
+            if opening != self._openings:
                 return
-            known = [None, *(one.id for one in overview.conversations)]
-            if overview.persona.id == persona_id and shown_id in known:
+            known = [None, *(one.key for one in overview.conversations)]
+            if overview.persona.id == persona_id and self.chat.conversation_id in known:
                 self._show_overview(overview)
-            elif shown_id == self.chat.conversation_id:
+            else:
                 self.open_chat(overview.persona.id)
 
-        persona_id, shown_id = self.services.preferences.persona_id, self.chat.conversation_id
+        persona_id, opening = self.services.preferences.persona_id, self._openings
         if self.view.persona and not self.recovery:
             self.services.worker.do(lambda backend: _overview(backend, persona_id), show)
 

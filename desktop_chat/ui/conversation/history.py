@@ -24,7 +24,7 @@ class History(Transcript):
         self.awaited: Sequence[Entry] = ()
         """What follows the saved messages while a reply is on its way."""
         self._reads = 0
-        self._paging = False
+        self.reading = False
         self.to_latest = Button("Go to the latest message", self._go_to_latest, "round", "down")
         self.to_latest.setParent(self)
         self.to_latest.hide()
@@ -54,7 +54,7 @@ class History(Transcript):
 
     def show_stretch(self, shown: Stretch, *, follow: bool | None) -> None:
         self._reads += 1
-        self._paging = False
+        self.reading = False
         self.stretch = shown
         self.redraw(follow=follow)
 
@@ -78,7 +78,7 @@ class History(Transcript):
         self.to_latest.setVisible(not self.stretch.at_end or bar.maximum() - bar.value() > 200)
 
     def _page(self, extend: Callable[[Database, Stretch], Stretch], exhausted: bool) -> None:
-        if not (exhausted or self._paging):
+        if not (exhausted or self.reading):
             shown = self.stretch
             self._read(lambda db: extend(db, shown), follow=False)
 
@@ -90,7 +90,7 @@ class History(Transcript):
         then: Callable[[], None] = lambda: None,
     ) -> None:
         self._reads += 1
-        self._paging, number = True, self._reads
+        self.reading, number = True, self._reads
 
         def show(found: Stretch) -> None:
             if number == self._reads:
