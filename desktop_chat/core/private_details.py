@@ -29,13 +29,16 @@ _URL_REST = r"[^\s<>\"]*[^\s<>\".,;:!?)\]'’”»]"
 _ADDRESS = re.compile(
     rf"""{_START}(?:[a-z]{{2,10}}://|www\.){_URL_REST}
     | (?<![\w.+%-])[\w.+%'-]{{1,64}}(?:@|\s?[(\[]at[)\]]\s?)[\w-]{{1,63}}(?:\.[\w-]{{1,63}}){{1,6}}
+    | (?<![\w.])[\w.]{{1,64}}\ at\ \w{{1,63}}\ dot\ {_any("domains")}{_END}
     | (?<![a-z\d.-])(?:[a-z\d-]{{1,63}}\.){{1,5}}
       (?:[a-z]{{2,6}}/(?=\w){_URL_REST}|{_any("domains")}{_END})""",
     re.IGNORECASE | re.VERBOSE,
 )
-_MAY_HAVE_ADDRESS = re.compile(r"\w\.\w|://")
+_MAY_HAVE_ADDRESS = re.compile(r"\w\.\w|://| dot ")
 
-_CUE = re.compile(f"{_START}(?:(?P<password>{_any('passwords')})|{_any('codes')}){_END}")
+_CUE = re.compile(
+    f"{_START}(?:(?P<password>{_any('passwords')})|{_any('codes')}){_END}", re.IGNORECASE
+)
 _CUE_WORDS = frozenset(cue.split()[-1] for cue in _WORDS["passwords"] + _WORDS["codes"])
 _UNSPACED_CUE = re.compile("|".join(cue for cue in _CUE_WORDS if cue >= "\u2e80"))
 _WORD = re.compile(r"[^\s!-/:-@]+")
@@ -74,7 +77,7 @@ _NUMBER = re.compile(
       (?-i:\b(?P<account>[A-Z]{{2}}\d\d(?:\ ?[A-Z\d]{{4}}){{3,7}}(?:\ ?\d{{1,3}})?)\b)
     | (?<!\d)(?:{_INNOCENT})
     | (?<!\d)(?P<run>\(?\+?\d+
-      (?:(?:\)\s?-?|\s?\(|{_GAP}|(?<=\d{{3}})/(?=\d{{5}}))\d++(?![:/]\d\d?\b))*))""",
+      (?:(?:\)\s?-?|\s?\(|{_GAP}|(?<=\d{{3}})/(?=\d{{5}}))\d++(?![:/]\d\d?\b|[ap]m\b))*))""",
     re.IGNORECASE | re.VERBOSE,
 )
 _DIGITS = re.compile(r"\d+")
@@ -105,7 +108,7 @@ def has_private_details(text: str) -> bool:
 def _mask_secrets(text: str) -> str:
     """Mask what a word such as "password" or "code" announces."""
     pieces, done = [], 0
-    for cue in re.finditer(_CUE.pattern, text, re.IGNORECASE):
+    for cue in _CUE.finditer(text):
         span = _secret(text, cue)
         if span and span[0] >= done:
             pieces += [text[done : span[0]], MASK]
@@ -115,8 +118,10 @@ def _mask_secrets(text: str) -> str:
 
 def _secret(text: str, cue: re.Match[str]) -> tuple[int, int] | None:
     end = cue.end()
-    told = _TOLD.match(text, end, end + 300) if cue["password"] else None
-    if told and not told["secret"].isdigit():
+    told = _TOLD.match(text, end, end + 300)
+    # A code with no digit shows by its capitals: "the code is BANANA", but not "the code is slow".
+    is_shouted = told and re.fullmatch(r"[A-Z]{4,}\W?", told["secret"]) and not cue[0].isupper()
+    if told and (cue["password"] or is_shouted) and not told["secret"].isdigit():
         secret = told["secret"].rstrip(".,;?")
         if secret.startswith(MASK):
             return None
@@ -130,7 +135,10 @@ def _secret(text: str, cue: re.Match[str]) -> tuple[int, int] | None:
         label = re.match(r"[a-z]*[:=]", secret)  # As in "pin:1234".
         start = token.start() + (label.end() if label else 0)
         is_year = re.fullmatch(_YEAR, secret) and re.search(r"\b(?:in|since|from) $", between)
-        if len(secret) >= 3 and not is_year and not _NOT_A_CODE.fullmatch(secret):
+        is_count = len(secret) == 3 and re.match(
+            r" [a-z]+s\b", text[token.end() : token.end() + 20]
+        )
+        if len(secret) >= 3 and not is_count and not is_year and not _NOT_A_CODE.fullmatch(secret):
             return start, token.start() + len(secret)
     before = _CODE_BEFORE_CUE.search(text, max(0, cue.start() - 60), cue.start())
     return before and before.span()
@@ -165,6 +173,9 @@ def _is_private(number: str, *, alone: bool) -> bool:
         is_decimal = "." in number and (len(groups[0]) < 3 or len(groups[1]) < 3)
         has_year = any(re.fullmatch(_YEAR, group) for group in groups) and len(digits) < 9
         return not (is_range or is_decimal or (has_year and len(groups[0]) == 4))
+    is_list = ("." in number and " " in number) or all(value % 10 == 0 for value in values)
+    if is_list and len(digits) < 14:
+        return False
     steps = {later - earlier for earlier, later in pairwise(values)}
     is_counting = len(steps) == 1 and (len(digits) < 13 or len(groups[0]) < 4)
     return not is_counting and not all(re.fullmatch(_YEAR, group) for group in groups)

@@ -68,6 +68,8 @@ def _fields(source: Source) -> dict[str, Any]:
         else:
             card = json.loads(data.decode(source.encoding or "utf-8"), strict=False)
     except (ValueError, zlib.error) as error:
+        if isinstance(error, json.JSONDecodeError) and "{" in error.doc[:200]:
+            raise UnreadableError(f"the card's JSON is damaged at line {error.lineno}.") from error
         raise UnreadableError("it is no character card, or a damaged one.") from error
     fields = card.get("data") if isinstance(card, dict) else None
     if isinstance(fields, dict) and ("spec" in card or "name" in fields):

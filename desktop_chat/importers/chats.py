@@ -1,5 +1,6 @@
 """What a reader gathers, and what it says when it cannot."""
 
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -78,15 +79,16 @@ class Reading:
 
     def add(self, chat: Chat, sender: str, text: str, time: datetime | None) -> None:
         """Keep a message, unless it has no words or no sender."""
-        text, sender = text.strip(), sender.strip()
+        text, sender = tidy(text).strip(), sender.strip()
         if not text or not sender:
             self.skip(Skip.DAMAGED if text else Skip.MEDIA)
             return
         self.count += 1
         check_count(self.count)
         # One string per sender, not one per message.
-        sender = self._senders.get(sender) or self._senders.setdefault(sender, tidy(sender))
-        chat.rows.append((sender, tidy(text), time))
+        if sender not in self._senders:
+            self._senders[sender] = composed(sender)
+        chat.rows.append((self._senders[sender], text, time))
 
 
 def check_count(messages: int) -> None:
@@ -97,12 +99,20 @@ def check_count(messages: int) -> None:
 
 
 def tidy(text: str) -> str:
-    """Plain line ends, and no half of a surrogate pair, which no UTF-8 file or store can hold."""
+    """Plain line ends, no NUL, and no half of a surrogate pair, which UTF-8 cannot hold."""
+    text = text.replace("\0", "")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if not text.isascii():
+    try:
+        text.encode()
+    except UnicodeEncodeError:
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text
+
+
+def composed(text: str) -> str:
+    """One spelling of a name or a prompt, however its accents were stored."""
+    return unicodedata.normalize("NFC", tidy(text))
 
 
 def name_by_speakers(chat: Chat) -> str:

@@ -84,7 +84,10 @@ def _vocabulary(language: str, clock_only: bool) -> list[tuple[str, list[tuple[s
         literals = re.sub(r"'([^']*)'|[A-Za-z]", r" \1 ", layout.pattern)
         entries += [(word, None, None) for word in _letters(literals).split()]
     entries += [(word, None, None) for word in wordings("dates")["linking"].split()]
+    entries += [(" ".join(word), "hours", hours) for word, hours in _HALF_DAYS.items()]
     entries += [(word, "hours", hours) for word, hours in _HALF_DAYS.items()]
+    # A word for both "morning" and "AM" means AM: only then is twelve o'clock midnight.
+    entries.sort(key=lambda entry: entry[2] not in _HALF_DAYS.values())
 
     vocabulary: dict[str, list[tuple[str | None, Any]]] = {}
     for name, kind, value in entries:

@@ -20,6 +20,7 @@ _ZONE = re.compile(
     r"(?:UTC|GMT)\s*(?:([+−-])(\d\d?)(?::?(\d\d))?)?|(?:(?<=:\d\d)|\s)([+-])(\d\d):?(\d\d)$"
 )
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th|er)\b")
+_DOTTED = re.compile(r"\d\. ?\d+\. ?\d")
 _LONGEST_STAMP = 120
 _BUDDHIST_ERA = 543
 
@@ -36,6 +37,8 @@ class Day(NamedTuple):
     """The order, where this date shows it alone."""
     weekday: int | None
     written: str
+    dotted: bool = False
+    """No region writes month.day.year with dots."""
 
 
 class Stamp(NamedTuple):
@@ -44,8 +47,12 @@ class Stamp(NamedTuple):
     """In UTC where a zone was written, so it may leave the day."""
 
 
-def from_epoch(seconds: float | str) -> datetime:
-    return EPOCH + timedelta(seconds=float(seconds))
+def from_epoch(count: float | str) -> datetime:
+    """Unix time in seconds or, known by its size, in milliseconds or finer."""
+    seconds = float(count)
+    for _ in range(3):
+        seconds /= 1000 if seconds > 1e10 else 1
+    return EPOCH + timedelta(seconds=seconds)
 
 
 def from_iso(text: str) -> datetime:
@@ -92,13 +99,15 @@ def _read_day(text: str) -> tuple[Day, tuple[int, ...], Hours | None] | None:
     if words.month and len(numbers) >= 2:
         numbers.insert(1, words.month)
         order = "dmy"
-    elif re.search(r"\d\. ?\d+\. ?\d|tháng", text):
-        order = "dmy"  # No region puts the month first and dots between.
+    elif "tháng" in text:  # Vietnamese numbers its months.
+        order = "dmy"
     if not 3 <= len(numbers) <= 7:
         return None
+    if numbers[2] > 2400:  # A Buddhist year, so Thailand.
+        order = "dmy"
     if len(digits[0]) == 4 or re.search(r"\d ?[年년]", text):
         order = "ymd"
-    day = Day(tuple(numbers[:3]), order, words.weekday, text)
+    day = Day(tuple(numbers[:3]), order, words.weekday, text, bool(_DOTTED.search(text)))
     return day, tuple(numbers[3:6]), words.hours
 
 
@@ -186,13 +195,17 @@ def _faults(sequence: list[Day], midnights: dict[Day, datetime], either_way: boo
         len(sequence) - len(times),
         sum(day.weekday not in (None, time.weekday()) for day, time in midnights.items()),
         backward,
+        any(time.year > date.today().year + 1 for time in times),
+        # 24/03/14, 24/03/15 and 24/03/16 are days in a row, not one day in three years.
+        sum((a.month, a.day) == (b.month, b.day) and a != b for a, b in pairwise(times)) > 1,
     ]
 
 
 def _midnights(days: list[Day], order: str) -> dict[Day, datetime]:
     midnights = {}
     for day in dict.fromkeys(days):
-        fields = dict(zip(day.order or order, day.numbers, strict=True))
+        own_order = day.order or ("dmy" if day.dotted and order == "mdy" else order)
+        fields = dict(zip(own_order, day.numbers, strict=True))
         with suppress(ValueError, OverflowError):
             midnights[day] = _gregorian(fields["y"], fields["m"], fields["d"])
     return midnights

@@ -15,7 +15,7 @@ class Dialogue(JsonReader):
 
     @staticmethod
     def claims(record: Record) -> bool:
-        return "role" in record or ("from" in record and "value" in record)
+        return {"role", "content"} <= record.keys() or {"from", "value"} <= record.keys()
 
     def message(self, record: Record) -> Said:
         role = record.get("role") or record["from"]

@@ -6,7 +6,7 @@ from desktop_chat.importers.json_reader import JsonReader, Said, text_at
 from desktop_chat.importers.json_stream import Record
 from desktop_chat.importers.wordings import phrases
 
-_WRITTEN_TYPES = ("Default", "Reply", "0", "19")
+_WRITTEN_TYPES = ("default", "reply", "0", "19")
 """Old exporters give Discord's own numbers."""
 
 
@@ -19,7 +19,7 @@ class Discord(JsonReader):
 
     def message(self, record: Record) -> Said:
         author = record["author"]
-        if str(record.get("type", "Default")) not in _WRITTEN_TYPES:
+        if str(record.get("type", "Default")).strip().lower() not in _WRITTEN_TYPES:
             return Skip.NOTICE
         if author.get("isBot"):
             return Skip.BOT

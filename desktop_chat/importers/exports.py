@@ -12,6 +12,7 @@ from desktop_chat.importers.chats import (
     Reading,
     Skip,
     UnknownFormatError,
+    UnreadableError,
     check_count,
 )
 from desktop_chat.importers.containers import (
@@ -23,7 +24,7 @@ from desktop_chat.importers.containers import (
     naming,
 )
 from desktop_chat.importers.dates import AmbiguousDatesError
-from desktop_chat.importers.formats import GENERIC_APPS, read_file
+from desktop_chat.importers.formats import LOOSE_FORMATS, read_file
 from desktop_chat.importers.merging import merge_chats
 from desktop_chat.importers.sources import Source
 from desktop_chat.importers.wordings import file_types
@@ -50,7 +51,7 @@ def read_exports(paths: Iterable[Path | str], *, date_order: DateOrder | None = 
     readings: list[Reading] = []
     notes: list[str] = []
     without_messages: list[UnusableFileError] = []
-    for path in map(Path, paths):
+    for path in dict.fromkeys(map(Path, paths)):
         if path.name.endswith((".db-wal", ".db-shm")):
             continue  # Read with their database.
         with naming(str(path)):
@@ -77,6 +78,8 @@ def read_exports(paths: Iterable[Path | str], *, date_order: DateOrder | None = 
 def _read_path(path: Path, date_order: DateOrder | None) -> list[Reading]:
     if path.is_dir():
         return _read_together(files_in(path), date_order, depth=0)
+    if path.exists() and not path.is_file():
+        raise UnreadableError("it is a pipe or a device. Save the export to a file first.")
     source = Source(path.absolute(), str(path))
     if not is_zip(source):
         check_size(path.stat().st_size)
@@ -112,15 +115,16 @@ def _read_together(
         for source in sources
         if isinstance(result := results[source.label], list)
         for reading in result
-        if _is_from_app(reading)
+        if reading.chats and not _is_loose([reading])
     ]
-    sent = {(_folder(log), name) for log, reading in logs for name in reading.attachments}
-    log_folders = {_folder(log) for log, _ in logs}
+    sent = {(log.folder, name) for log, reading in logs for name in reading.attachments}
+    log_folders = {log.folder for log, _ in logs}
+    attachment_folders = {folder for folder, _ in sent}
 
     kept, others, failures = [], Reading(), []
     for source in sources:
         result = results[source.label]
-        is_attachment = (_folder(source), source.name) in sent or _is_in_media_folder(
+        is_attachment = (source.folder, source.name) in sent or _is_in_media_folder(
             source, log_folders
         )
         if is_attachment or _is_unknown(result, strict=bool(logs)):
@@ -129,8 +133,8 @@ def _read_together(
             raise result
         elif isinstance(result, UnusableFileError):
             failures.append(result)
-        elif depth and logs and not is_zip(source) and not _is_from_app(result[0]):
-            others.skip(Skip.OTHER_FILE)  # An app's zip has tables and notes that are no chats.
+        elif ((logs and depth) or source.folder in attachment_folders) and _is_loose(result):
+            others.skip(Skip.OTHER_FILE)  # An app's export has notes and lists that are no chats.
         else:
             kept += result
     if failures and not any(reading.count for reading in kept):
@@ -139,8 +143,8 @@ def _read_together(
     return [*kept, others]
 
 
-def _is_from_app(reading: Reading) -> bool:
-    return any(chat.app not in GENERIC_APPS for chat in reading.chats)
+def _is_loose(readings: list[Reading]) -> bool:
+    return all(chat.app in LOOSE_FORMATS for reading in readings for chat in reading.chats)
 
 
 def _is_unknown(result: object, *, strict: bool) -> bool:
@@ -151,13 +155,8 @@ def _is_unknown(result: object, *, strict: bool) -> bool:
     )
 
 
-def _folder(source: Source) -> str:
-    path = source.path
-    return (path.as_posix() if isinstance(path, Path) else f"/{path.at}").rpartition("/")[0]
-
-
 def _is_in_media_folder(source: Source, log_folders: set[str]) -> bool:
-    parent, _, name = _folder(source).rpartition("/")
+    parent, _, name = source.folder.rpartition("/")
     return name.lower() in file_types("folders") and parent in log_folders
 
 

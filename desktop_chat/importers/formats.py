@@ -5,6 +5,7 @@ from desktop_chat.importers import (
     imessage_db,
     imessage_text,
     json_formats,
+    json_table,
     line,
     signal_export,
     sigtop,
@@ -20,8 +21,8 @@ from desktop_chat.importers.containers import is_office_file
 from desktop_chat.importers.json_stream import is_json
 from desktop_chat.importers.sources import Source
 
-GENERIC_APPS = (tables.APP, transcript.APP)
-"""Formats that any stray note or spreadsheet may happen to fit."""
+LOOSE_FORMATS = (json_table.APP, transcript.APP)
+"""Formats that a stray note or list may happen to fit."""
 
 # The stricter a format's signs, the earlier it is tried: a chat may quote any other format.
 _TEXT_FORMATS = (
@@ -49,7 +50,7 @@ def read_file(source: Source, reading: Reading) -> None:
         if recognises(head):
             read(source, reading)
             return
-    if advice := binary_advice(source):
+    if advice := evident_fault(source):
         raise UnknownFormatError(advice)
     if "<html" in head[:1000].lower():
         raise NearMissError(
@@ -63,10 +64,13 @@ def read_file(source: Source, reading: Reading) -> None:
     raise UnknownFormatError("it is not a chat export that Desktop Chat knows.")
 
 
-def binary_advice(source: Source) -> str | None:
-    """What to say of a file that holds no text."""
+def evident_fault(source: Source) -> str | None:
+    """What to say of an unrecognised file, where the cause is plain to see."""
     if is_office_file(source):
         return "it is a spreadsheet or document. Save it as CSV or plain text first."
     if not source.encoding:
         return "it is not a text file."
-    return None if source.head().strip() else "it is empty."
+    start = source.head().lstrip()
+    if start.startswith(("```", "//")):
+        return f"its first line starts with {start[:3].strip()}. Remove such lines around the data."
+    return None if start else "it is empty."

@@ -10,7 +10,7 @@ from desktop_chat.importers.dates import stamp_time
 from desktop_chat.importers.imessage_db import APP
 from desktop_chat.importers.sources import Source
 
-_TIME = r"[A-Z][a-z]{2} \d\d?, \d{4}\s+\d\d?:\d\d:\d\d\s[AP]M"
+_TIME = r"[A-Z][a-z]{2}\s\d\d?,\s\d{4}\s+\d\d?:\d\d:\d\d\s[AP]M"
 _HEADER = re.compile(rf"\ufeff?(?P<time>{_TIME})(?:\s*\(Read by [^)]*\))?(?P<announcement>.*)")
 _NESTED_REPLY = re.compile(rf"\s+{_TIME}")
 _EDIT = re.compile(r"Edited [^:]{1,80} later: ")

@@ -45,12 +45,11 @@ def _is_json_lines(head: str) -> bool:
     """Most lines are whole objects, even if the first is damaged."""
     lines = [line for line in head.split("\n", 20)[:20] if line.strip()]
     whole = sum(bool(_WHOLE_LINE.match(line)) for line in lines)
-    return (
-        len(lines) > 1
-        and lines[0].strip() != "{"
-        and "[" not in lines[0][:1]
-        and whole * 2 >= len(lines)
-    )
+    if len(lines) < 2 or whole * 2 < len(lines):
+        return False
+    first = lines[0].strip()
+    opens_document = first.startswith("[") or first.endswith(("[", "{", ","))
+    return not opens_document or (first.endswith("},") and "[" not in first)
 
 
 def _line_records(source: Source) -> Iterator[tuple[Record, Any]]:

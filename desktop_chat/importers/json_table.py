@@ -9,11 +9,13 @@ from desktop_chat.importers.json_reader import text_at
 from desktop_chat.importers.json_stream import Record
 from desktop_chat.importers.sources import Source
 
+APP = "JSON records"
+
 
 class JsonTable:
     def __init__(self, source: Source, reading: Reading, holder: Record) -> None:
         self.reading = reading
-        self._table = tables.Table(tables.APP, reading, source.label)
+        self._table = tables.Table(APP, reading, source.label)
 
     @staticmethod
     def claims(record: Record) -> bool:

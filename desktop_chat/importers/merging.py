@@ -4,14 +4,14 @@ from collections import Counter
 from datetime import datetime
 
 from desktop_chat.core.records import Message
-from desktop_chat.importers.chats import Chat, Row, Skip, name_by_speakers, tidy
+from desktop_chat.importers.chats import Chat, Row, Skip, composed, name_by_speakers
 
 
 def merge_chats(parts: list[Chat], skipped: Counter[str]) -> list[Message]:
     """Join each chat's parts, sort them, and name each chat differently. Empties the parts."""
     groups: dict[tuple[str, str], dict[str, list[Chat]]] = {}
     for part in parts:
-        part.name = " ".join(tidy(part.name).split()) or name_by_speakers(part)
+        part.name = " ".join(composed(part.name).split()) or name_by_speakers(part)
         namesakes = groups.setdefault((part.app, part.name), {})
         # A part without an id, as in Messenger's encrypted download, joins its namesake.
         if part.identity and "" in namesakes:

@@ -1,6 +1,7 @@
 """Messenger and Instagram, from Accounts Center or the download of encrypted chats."""
 
 import re
+import unicodedata
 from datetime import timedelta
 from difflib import SequenceMatcher
 
@@ -22,7 +23,7 @@ class Messenger(JsonReader):
 
     @staticmethod
     def claims(record: Record) -> bool:
-        return "timestamp_ms" in record or ("senderName" in record and "timestamp" in record)
+        return {"sender_name", "timestamp_ms"} <= record.keys() or "senderName" in record
 
     def message(self, record: Record) -> Said:
         if record.get("is_unsent") or record.get("isUnsent"):
@@ -31,12 +32,11 @@ class Messenger(JsonReader):
             return Skip.NOTICE
         sender = _repair(record.get("sender_name") or record.get("senderName") or "")
         text = _repair(record.get("content") or record.get("text") or "")
-        if text in phrases("messenger", "reactions"):
-            return Skip.REACTION
-        if text and _is_notice(text, sender, record):
+        if text in phrases("messenger", "reactions", "notices"):
+            return Skip.REACTION if text in phrases("messenger", "reactions") else Skip.NOTICE
+        if _is_deed(text, sender, record):
             return Skip.NOTICE
-        milliseconds = record.get("timestamp_ms") or record["timestamp"]
-        return sender, text, from_epoch(float(milliseconds) / 1000)
+        return sender, text, from_epoch(record.get("timestamp_ms") or record["timestamp"])
 
     def finish(self) -> None:
         title = text_at(self.holder, "title")
@@ -48,23 +48,25 @@ class Messenger(JsonReader):
 
 def _repair(text: str) -> str:
     """Meta escapes each UTF-8 byte as a character of its own."""
+    if text.isascii():
+        return text.strip()
     try:
-        return text.encode("latin-1").decode().strip()
+        return unicodedata.normalize("NFC", text).encode("latin-1").decode().strip()
     except UnicodeError:
         return text.strip()
 
 
-def _is_notice(text: str, sender: str, record: Record) -> bool:
-    """A notice opens with who acted: the sender's name, their first name or "You"."""
-    if text in phrases("messenger", "notices"):
-        return True
+def _is_deed(text: str, sender: str, record: Record) -> bool:
+    """Such a notice opens with who acted: the sender's name, their first name or "You"."""
+    if not text.endswith((".", "。")):
+        return False
     for actor in (sender, sender.partition(" ")[0], "You"):
         if text.startswith(f"{actor} "):
             deed = text[len(actor) + 1 :]
-            if text.endswith(".") and deed in phrases("messenger", "deeds"):
+            if deed in phrases("messenger", "deeds"):
                 return True
             # In any language, "Sam sent an attachment." is a short sentence beside one.
-            is_brief = actor != "You" and deed.endswith((".", "。")) and len(deed.split()) <= 5
+            is_brief = actor != "You" and len(deed.split()) <= 5
             if is_brief and any(record.get(key) for key in _ATTACHMENTS):
                 return True
     return False

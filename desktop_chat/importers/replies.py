@@ -4,10 +4,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from desktop_chat.importers import chatterbot
-from desktop_chat.importers.chats import Reading, UnreadableError, tidy
+from desktop_chat.importers.chats import Reading, UnreadableError, composed
 from desktop_chat.importers.columns import find_header, read_rows, unknown_header
 from desktop_chat.importers.containers import naming
-from desktop_chat.importers.formats import binary_advice
+from desktop_chat.importers.formats import evident_fault
 from desktop_chat.importers.sources import Source
 
 _COLUMNS = ("prompt", "reply")
@@ -17,7 +17,7 @@ def read_reply_pairs(path: Path | str, *, notes: list[str] | None = None) -> lis
     """Each (prompt, reply) in file order. `notes` gains a sentence if any row is left out."""
     with naming(str(path)):
         pairs = [
-            (tidy(prompt).strip(), tidy(reply).strip())
+            (composed(prompt).strip(), composed(reply).strip())
             for prompt, reply in _pairs(Source(Path(path), str(path)))
         ]
         whole = [pair for pair in pairs if all(pair)]
@@ -34,7 +34,7 @@ def read_reply_pairs(path: Path | str, *, notes: list[str] | None = None) -> lis
 def _pairs(source: Source) -> list[tuple[str, str]]:
     head = source.head()
     if header := find_header(head, _COLUMNS, frozenset(_COLUMNS)):
-        pairs = []
+        pairs: list[tuple[str, str]] = []
         for cells in read_rows(source, header):
             if cells is None:
                 # Nothing shows whether the stray comma is the prompt's or the reply's.
@@ -49,7 +49,7 @@ def _pairs(source: Source) -> list[tuple[str, str]]:
         conversations = chatterbot.conversations(source, reading)
         pairs = [pair for statements in conversations for pair in pairwise(statements)]
         return pairs + [("", "")] * reading.skipped.total()
-    if advice := binary_advice(source):
+    if advice := evident_fault(source):
         raise UnreadableError(advice)
     if names := unknown_header(head):
         raise UnreadableError(

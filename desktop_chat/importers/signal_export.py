@@ -11,8 +11,8 @@ from desktop_chat.importers.sources import Source
 APP = "Signal"
 
 _HEADER = re.compile(
-    r"\ufeff?\[(?P<time>\d{4}-\d\d-\d\d,? \d\d:\d\d(?::\d\d)?)\] "
-    r"(?P<sender>.{0,100}?):(?: |$)(?P<text>.*)"
+    r"\ufeff?\[(?P<time>\d{4}-\d\d-\d\d,?\s\d\d:\d\d(?::\d\d)?)\]\s"
+    r"(?P<sender>.{0,100}?):(?:\s|$)(?P<text>.*)"
 )
 _OWN_TRAITS = re.compile(r"\] Me:|  $|\]\(\./media/|^\(- .*-\)|^\(\( ", re.MULTILINE)
 _MEDIA = re.compile(

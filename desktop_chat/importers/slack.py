@@ -28,7 +28,7 @@ class Slack(JsonReader):
             return Skip.BOT
         if record.get("subtype") not in _WRITTEN_SUBTYPES:
             return Skip.NOTICE
-        user = record["user"]
+        user = str(record["user"])
         if user not in self._names and (name := _name(record.get("user_profile"))):
             self._names[user] = name
         text = _MARKUP.sub(self._plain_text, record.get("text") or "")
@@ -37,16 +37,21 @@ class Slack(JsonReader):
 
     def finish(self) -> None:
         if _DAY_FILE.fullmatch(self.source.name):
-            self.chat.name = self.source.folder_name
+            folder = self.chat.identity = self.source.folder_name
+            self.chat.name = self._names.get(folder, folder)
 
     @cached_property
     def _names(self) -> dict[str, str]:
         """The names of users and channels by id, read once for all of an export's days."""
-        key = f"Slack names in {self.source.path.parent.parent}"
+        key = f"Slack names in {self.source.folder.rpartition('/')[0]}"
         if key not in self.source.shared:
             lists = ("org_users.json", "users.json", "channels.json", "groups.json")
             entries = [entry for name in lists for entry in self._list(name)]
             names = {text_at(entry, "id"): _name(entry) for entry in entries}
+            for direct in self._list("dms.json"):  # Their folders are named by id.
+                with suppress(*RECORD_ERRORS):
+                    members = (names.get(member, member) for member in direct["members"])
+                    names[direct["id"]] = " & ".join(sorted(members))
             self.source.shared[key] = {id_: name for id_, name in names.items() if name}
         return self.source.shared[key]
 

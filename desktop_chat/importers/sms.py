@@ -8,6 +8,7 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from desktop_chat.importers.chats import OWNER, Chat, Reading, Skip
 from desktop_chat.importers.dates import from_epoch
@@ -45,7 +46,7 @@ def read(source: Source, reading: Reading) -> None:
         attributes = record.attributes
         direction = attributes.get("msg_box") or attributes.get("type")
         try:
-            time = from_epoch(float(attributes["date"]) / 1000)
+            time = from_epoch(attributes["date"])
         except (KeyError, ValueError, OverflowError):
             reading.skip(Skip.DAMAGED)
             continue
@@ -97,6 +98,7 @@ def _records(source: Source, reading: Reading) -> Iterator[_Record]:
             reading.notes.append(f"{source.label} is cut short, so later messages may be missing.")
 
 
+@lru_cache(maxsize=1024)
 def _number(address: str) -> str:
     """One person's number comes with and without its country code and punctuation."""
     digits = re.sub(r"[\s()+.-]", "", address)

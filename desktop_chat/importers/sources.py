@@ -19,10 +19,12 @@ HEAD_CHARACTERS = 100_000
 CHUNK_CHARACTERS = 1_000_000
 _SAMPLE_BYTES = 4 * 2**20
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp874", "cp932", "cp949", "gb18030", "big5"),
     *(f"cp{page}" for page in range(1250, 1259)),
 )
+_PRIOR: dict[str | None, float] = {"Windows-1252": 1.75}
+"""A few accents fit several code pages almost equally, and this is by far the commonest."""
 
 
 @dataclass
@@ -38,8 +40,14 @@ class Source:
         return self._readable(self.path.name)
 
     @property
+    def folder(self) -> str:
+        """Where the file lies, on the disk or from the top of its zip."""
+        path = self.path
+        return (path.as_posix() if isinstance(path, Path) else f"/{path.at}").rpartition("/")[0]
+
+    @property
     def folder_name(self) -> str:
-        return self._readable(self.path.parent.name)
+        return self._readable(self.folder.rpartition("/")[2])
 
     def _readable(self, name: str) -> str:
         if isinstance(self.path, zipfile.Path):
@@ -68,8 +76,12 @@ class Source:
     def encoding(self) -> str | None:
         """None for a file that is not text."""
         sample = self.first_bytes(_SAMPLE_BYTES)
-        found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS)
-        return found["encoding"]
+        guesses = chardet.detect_all(
+            sample, ignore_threshold=True, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS
+        )
+        found = max(guesses, key=lambda one: one["confidence"] * _PRIOR.get(one["encoding"], 1))
+        # Only the start was seen, and it may be plain ASCII by chance.
+        return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
 
     def text(self) -> TextIO:
         """The file as text, with every kind of line end read as a newline."""
@@ -93,7 +105,7 @@ class Source:
         rest = ""
         with self.text() as stream:
             while chunk := stream.read(max(CHUNK_CHARACTERS, len(rest))):
-                rest += chunk
+                rest += chunk.replace("\0", "")
                 if (cut := last_end.match(rest)) and cut.end():
                     yield rest[: cut.end()]
                     rest = rest[cut.end() :]
@@ -103,8 +115,8 @@ class Source:
 
     def beside(self, name: str, *, levels_up: int = 0) -> "Source | None":
         """Another file of the same export, if it is there."""
-        folder = self.path.parent
-        for _ in range(levels_up):
+        folder: Any = self.path.parent
+        for _ in range(min(levels_up, self.folder.count("/"))):  # Never out of a zip.
             folder = folder.parent
         path = folder / name
         return Source(path, name) if path.exists() else None

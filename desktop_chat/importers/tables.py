@@ -88,5 +88,4 @@ def _read_cell(text: str) -> Stamp | datetime | None:
     number = float(text.replace(",", "."))
     if 20_000 < number < 80_000:  # A spreadsheet's count of days.
         return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
-    scales = (scale for scale in (1, 1e3, 1e6, 1e9) if 1e8 < number / scale < 1e10)
-    return from_epoch(number / scale) if (scale := next(scales, None)) else None
+    return from_epoch(number) if 1e8 < number < 1e19 else None

@@ -5,9 +5,12 @@ The pages are machine-written and regular, so patterns read them, many times fas
 
 import html
 import re
+from contextlib import suppress
+from datetime import datetime
+from functools import lru_cache
 
 from desktop_chat.importers.chats import Reading, Skip
-from desktop_chat.importers.dates import stamp_time
+from desktop_chat.importers.dates import from_iso, stamp_time
 from desktop_chat.importers.sources import Source
 from desktop_chat.importers.telegram_json import DELETED_ACCOUNT, Telegram
 
@@ -27,6 +30,7 @@ _FORWARDED = re.compile(_div("forwarded"), re.IGNORECASE)
 _BREAK = re.compile(r"<br\s*/?>\n?", re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*>")
 _VIA_BOT = re.compile(r"\svia @\w+$")
+_USUAL_TIME = re.compile(r"(\d\d)\.(\d\d)\.(\d{4}) (\d\d:\d\d:\d\d)(?: UTC([+-]\d\d:\d\d))?")
 _PAGE = re.compile(r"messages(\d+)\.html")
 
 
@@ -56,7 +60,7 @@ def read(source: Source, reading: Reading) -> None:
                 continue
             text, date = _TEXT.search(block), _DATE.search(block)
             title = _TITLE.search(date[0]) if date else None
-            time = stamp_time(html.unescape(title[1])) if title else None
+            time = _time(title[1]) if title else None
             reading.add(chat, sender, _plain_text(text[1]) if text else "", time)
 
 
@@ -71,6 +75,15 @@ def _last_sender_before(source: Source) -> str:
     return next((_sender(name[1]) for name in names if name), "")
 
 
+def _time(title: str) -> datetime | None:
+    """The usual layout is rewritten as ISO, which reads far faster than a date in any layout."""
+    if usual := _USUAL_TIME.fullmatch(title):
+        with suppress(ValueError, OverflowError):
+            return from_iso("{2}-{1}-{0}T{3}{4}".format(*usual.groups("")))
+    return stamp_time(html.unescape(title))
+
+
+@lru_cache(maxsize=1024)
 def _sender(markup: str) -> str:
     return _VIA_BOT.sub("", _plain_text(markup)).strip() or DELETED_ACCOUNT
 

@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+import unicodedata
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -12,6 +13,8 @@ from desktop_chat.core.paths import resource
 MARKS = "\u200e\u200f\u061c\ufeff\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 """Invisible direction and byte-order marks."""
 _PLAIN = str.maketrans("\u202f\u00a0\u2009’", "   '", MARKS)
+_NOT_PLAIN = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
+_WILDCARD = re.compile(r"\*|\{emoji\}")
 _LONGEST_NOTICE = 300
 
 
@@ -29,7 +32,7 @@ def how_tos() -> list[HowTo]:
 
 def plain(text: str) -> str:
     """Without invisible marks, and with ordinary spaces. For headers and matching only."""
-    return (text if text.isascii() else text.translate(_PLAIN)).strip()
+    return (text.translate(_PLAIN) if _NOT_PLAIN.search(text) else text).strip()
 
 
 @cache
@@ -54,15 +57,20 @@ class Phrases:
         patterns = [
             re.escape(wording).replace(r"\*", ".+").replace(r"\{emoji\}", r"[^\w\s]{1,12}")
             for wording in folded
-            if "*" in wording or "{emoji}" in wording
+            if _WILDCARD.search(wording)
         ]
         self._pattern = re.compile("|".join(patterns) or "(?!)")
+        # Looking for each pattern's longest fixed part first is many times faster than matching.
+        fixed = (max(_WILDCARD.split(one), key=len) for one in folded if _WILDCARD.search(one))
+        self._hint = re.compile("|".join(map(re.escape, fixed)) or "(?!)")
 
     def __contains__(self, text: str) -> bool:
         if len(text) > _LONGEST_NOTICE:
             return False
         text = _fold(text)
-        return text in self._exact or self._pattern.fullmatch(text) is not None
+        return text in self._exact or bool(
+            self._hint.search(text) and self._pattern.fullmatch(text)
+        )
 
 
 @cache
@@ -73,4 +81,4 @@ def phrases(app: str, *kinds: str) -> Phrases:
 
 
 def _fold(text: str) -> str:
-    return plain(text).casefold().rstrip(".。।۔ ")
+    return unicodedata.normalize("NFC", plain(text)).casefold().rstrip(".。।۔ ")
