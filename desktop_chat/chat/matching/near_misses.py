@@ -42,6 +42,12 @@ def only_mentions(message: Words, wordings: Sequence[Words]) -> bool:
     return tells and not any(asking.isdisjoint(wording) for wording in wordings)
 
 
+def shifts_question(message: Words, wording: Words) -> bool:
+    """Whether it asks for another kind of thing: "how do you work", "where do you work"."""
+    question_words = word_set("question_words")
+    return bool(question_words.intersection(message) - set(wording))
+
+
 def new_words(words: Words, known: Words) -> list[str]:
     """The words that carry meaning and share no stem with a known word."""
     stems = set(map(_stem, known))
