@@ -12,11 +12,19 @@ from desktop_chat.core.errors import UserError
 from desktop_chat.core.facts import PERSONA, Change, Edge, Erasure, Fact
 from desktop_chat.core.files import replacing
 from desktop_chat.core.records import Persona, Proposal, SavedMessage
-from desktop_chat.knowledge import export
-from desktop_chat.knowledge.erasure import erase
-from desktop_chat.knowledge.words import fold
+from desktop_chat.knowledge import export, remembering
+from desktop_chat.knowledge.answering import Answering
+from desktop_chat.knowledge.erasure import Erased, erase
+from desktop_chat.knowledge.forgetting import forget_request
+from desktop_chat.knowledge.guarding import is_consistent
+from desktop_chat.knowledge.mining import mine_history
+from desktop_chat.knowledge.ontology import relation_named
+from desktop_chat.knowledge.referents import Referents
+from desktop_chat.knowledge.searching import FactIndex
+from desktop_chat.knowledge.words import fold, gist
 from desktop_chat.store import facts as store
 from desktop_chat.store.database import transaction
+from desktop_chat.store.facts_erasure import erasure_count
 
 MAX_FACT_CHARACTERS = 2000
 History = Sequence[SavedMessage]
@@ -27,62 +35,105 @@ class Knowledge:
 
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._index = FactIndex(db)
+        self._erased = erasure_count(db), Erased(db)
+        self._asked: tuple[int, Answering] | None = None
         self.last_erasure: Erasure | None = None
         """What the latest `forget_request` erased, if anything."""
 
-    # TURN
     def understand(self, persona: Persona, message: SavedMessage, history: History) -> list[Change]:
-        return []
+        """Find the facts in the user's message, and settle them."""
+        return remembering.learn_from_message(self._referents(persona, history), message)
 
     def forget_request(
         self, persona: Persona, message: SavedMessage, history: History
     ) -> Proposal | None:
-        return None
+        """Call this outside any transaction. It may erase."""
+        found = forget_request(
+            self._referents(persona, history), message, random.Random(message.id)
+        )
+        proposal, self.last_erasure = found or (None, None)
+        return proposal
 
     def answer(
         self, persona: Persona, message: SavedMessage, history: History, rng: random.Random
     ) -> Proposal | None:
-        return None
+        self._asked = message.id, Answering(self._referents(persona, history), self._index, message)
+        return self._asked[1].answer(rng)
 
     def admit_unknown(
         self, persona: Persona, message: SavedMessage, rng: random.Random
     ) -> Proposal | None:
-        return None
+        """For a question about the user's life that `answer` could not answer."""
+        if not self._asked or self._asked[0] != message.id:
+            self._asked = message.id, Answering(self._referents(persona, []), self._index, message)
+        return self._asked[1].admit_unknown(rng)
 
     def bring_up(
         self, persona: Persona, message: SavedMessage, history: History, rng: random.Random
     ) -> Proposal | None:
-        return None
+        """Now and then, something that bears on the message and was said a while ago."""
+        return remembering.bring_up(self._index, message, history, rng)
 
     def persona_facts(self, persona: Persona, text: str, limit: int) -> list[str]:
-        return [f.text for f in self.facts(persona) if f.persona_id and f.current][:limit]
+        """The persona's own sentences that are nearest to the text."""
+        remembering.catch_up(self._db, self._index, persona)
+        near = self._index.nearest(persona.id, text, 2 * limit)
+        return list(dict.fromkeys(f.said if f.origin == "typed" else f.text for f, _ in near))[
+            :limit
+        ]
 
     def allows(self, persona: Persona, candidate: str, history: History) -> bool:
-        return True
+        """Whether the persona may say this, given what is known and what was erased."""
+        if self._erased[0] != (count := erasure_count(self._db)):
+            self._erased = count, Erased(self._db)
+        if self._erased[1].holds(candidate):
+            return False
+        return is_consistent(Referents(self._db, persona, history, speaker=PERSONA), candidate)
 
     def commit(self, persona: Persona, reply: SavedMessage) -> list[Change]:
-        return []
+        """What a sampled reply claims about the persona becomes its fact."""
+        return remembering.learn_from_reply(self._db, persona, reply)
 
     def learn_from_history(
-        self, persona: Persona, messages: History, progress: Callable[[float], None] | None = None
+        self,
+        persona: Persona,
+        messages: History,
+        progress: Callable[[float], None] = lambda fraction: None,
     ) -> list[Change]:
-        return []
+        """Find the lasting facts of the learned person and of the user, marked for review."""
+        changes = mine_history(self._db, persona, messages, progress)
+        remembering.catch_up(self._db, self._index, persona)
+        return changes
 
     def add_fact(
         self, persona: Persona, text: str, *, about: Literal["user", "persona"], later: bool = False
     ) -> list[Change]:
+        """Add a pinned fact. With `later` it is saved as text, and read at the next turn."""
+        text = " ".join(text.encode(errors="replace").decode().split())
+        if not any(map(str.isalnum, text)):
+            raise UserError('A fact needs some words, such as "I live in Bergen".')
+        if len(text) > MAX_FACT_CHARACTERS:
+            raise UserError(
+                f"A fact can have {MAX_FACT_CHARACTERS:,} characters at most. Split it up."
+            )
+        if not later:
+            self._referents(persona, [])
+            return remembering.learn_typed(self._db, persona, text, about)
+        scope = persona.id if about == PERSONA else None
         fact = Fact(
             text=text,
-            said=text,
             node=about,
-            persona_id=persona.id if about == PERSONA else None,
+            persona_id=scope,
             origin="typed",
             time=datetime.now(),
             pinned=True,
         )
         return [Change("learned", store.add_fact(self._db, fact))]
 
-    # END
+    def _referents(self, persona: Persona, history: History) -> Referents:
+        remembering.catch_up(self._db, self._index, persona)
+        return Referents(self._db, persona, history)
 
     def facts(self, persona: Persona, query: str = "") -> list[Fact]:
         """The user's and this persona's, retired ones too; with a query, those with its words."""
@@ -108,7 +159,15 @@ class Knowledge:
     def history(self, fact_id: int) -> list[Fact]:
         """The fact with those that came before and after it in its place, oldest first."""
         fact = self.fact(fact_id)
-        return [fact]
+        if fact.relation is None:
+            return [fact]
+        found = store.facts_about(self._db, fact.persona_id, [fact.node], [fact.relation])[::-1]
+        has_one_place = relation_named(fact.relation).single or (
+            fact.relation == "is" and "/" in fact.node
+        )
+        return [
+            f for f in found if has_one_place or gist(f.value or "") == gist(fact.value or "")
+        ] or [fact]
 
     def edit_fact(self, persona: Persona, fact_id: int, text: str) -> list[Change]:
         """Put the text in the fact's place. The old wording stays as history."""
@@ -116,7 +175,10 @@ class Knowledge:
         about: Literal["user", "persona"] = "user" if old.persona_id is None else "persona"
         with transaction(self._db):
             retired = self.retire_fact(fact_id).fact
-            first, *others = self.add_fact(persona, text, about=about)
+            changes = self.add_fact(persona, text, about=about)
+        if not changes or changes[0].kind == "retired":
+            return [Change("retired", retired), *changes]
+        first, *others = changes
         return [Change("replaced", first.fact, (retired, *first.previous)), *others]
 
     def pin_fact(self, fact_id: int, pinned: bool = True) -> Fact:

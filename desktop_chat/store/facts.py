@@ -68,33 +68,32 @@ def facts_about(
     persona_id: int | None,
     nodes: Sequence[str],
     relations: Sequence[str] | None = None,
-    gist: str | None = None,
 ) -> list[Fact]:
     """Current and retired facts, newest first."""
     where, values = f"persona_id IS ? AND node IN ({_marks(nodes)})", [persona_id, *nodes]
     if relations is not None:
         where += f" AND relation IN ({_marks(relations)})"
         values += relations
-    if gist is not None:
-        where += " AND gist = ?"
-        values.append(gist)
     return _newest(db, "facts_by_node", where, values)
 
 
-def facts_with_value(db: Database, persona_id: int | None, relation: str, gist: str) -> list[Fact]:
-    where = "persona_id IS ? AND relation = ? AND gist = ?"
-    return _newest(db, "facts_by_gist", where, [persona_id, relation, gist])
+def facts_with_value(
+    db: Database, persona_id: int | None, relation: str | None, gist: str, node: str | None = None
+) -> list[Fact]:
+    where = "persona_id IS ? AND relation IS ? AND gist = ? AND node = coalesce(?, node)"
+    return _newest(db, "facts_by_gist", where, [persona_id, relation, gist, node])
 
 
 def facts_from_messages(db: Database, message_ids: Sequence[int]) -> list[Fact]:
     return _select(db, f"message_id IN ({_marks(message_ids)}) {_NEWEST_FIRST}", message_ids)
 
 
-def nodes_under(db: Database, persona_id: int | None, node: str) -> list[str]:
+def nodes_under(db: Database, persona_id: int | None, node: str, word: str = "") -> list[str]:
     """What belongs to the node and has facts told of it. "0" is the character after "/"."""
     rows = db.execute(
-        "SELECT DISTINCT node FROM facts WHERE persona_id IS ? AND node > ? AND node < ? LIMIT ?",
-        [persona_id, f"{node}/", f"{node}0", 5 * MOST_ROWS],
+        "SELECT DISTINCT node FROM facts"
+        " WHERE persona_id IS ? AND node > ? AND node < ? AND instr(node, ?) LIMIT ?",
+        [persona_id, f"{node}/", f"{node}0", word, MOST_ROWS],
     )
     return [row[0] for row in rows]
 

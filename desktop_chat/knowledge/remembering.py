@@ -1,0 +1,135 @@
+"""What is known, at work in a turn."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from sqlite_utils import Database
+
+from desktop_chat.core.facts import PERSONA, USER, Change, Fact
+from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
+from desktop_chat.knowledge.claims import Claim, find_claims
+from desktop_chat.knowledge.fragments import fragment_claims, just_told
+from desktop_chat.knowledge.mining import is_lasting
+from desktop_chat.knowledge.ontology import DESCRIBING
+from desktop_chat.knowledge.reading import read
+from desktop_chat.knowledge.referents import Referents
+from desktop_chat.knowledge.searching import FactIndex
+from desktop_chat.knowledge.settling import Telling, settle
+from desktop_chat.knowledge.wording import inside_sentence, phrase, sentence, swap_persons
+from desktop_chat.knowledge.words import content_words, has_word, sentences
+from desktop_chat.store import facts as store
+from desktop_chat.store.database import transaction
+
+_RELEVANT = 0.45
+_BRING_UP_CHANCE = 0.4
+_QUIET_MESSAGES = 10
+
+
+def learn_from_message(referents: Referents, message: SavedMessage) -> list[Change]:
+    text, persona = message.text, referents.persona
+    claims = [
+        claim
+        for claim in find_claims(referents, read(text))
+        # The user may fill in a persona's life, but a starter has its own.
+        if claim.fact.persona_id is None
+        or (
+            persona.kind != "starter"
+            and is_lasting(claim)
+            and not claim.implied
+            and "?" not in text
+        )
+    ]
+    if answers := fragment_claims(referents, text):
+        claims = answers + [
+            claim for claim in claims if claim.fact.relation and len(content_words(text)) > 3
+        ]
+    before = just_told(referents) if claims and has_word(text, "retracting") else []
+    telling = Telling("chat", text, message.time or datetime.now(), message.id, before)
+    return settle(referents.db, claims, telling) if claims else []
+
+
+def learn_from_reply(db: Database, persona: Persona, reply: SavedMessage) -> list[Change]:
+    if persona.kind == "learned" or not has_word(reply.text, "first_person"):
+        return []
+    claims = find_claims(Referents(db, persona, speaker=PERSONA), read(reply.text))
+    own = [claim for claim in claims if claim.fact.persona_id is not None and is_lasting(claim)]
+    return settle(db, own, Telling("reply", reply.text, datetime.now(), reply.id)) if own else []
+
+
+def learn_typed(db: Database, persona: Persona, text: str, about: str) -> list[Change]:
+    """What is typed as a fact is one, whatever the tagger makes of it."""
+    referents = Referents(db, persona, speaker=about)
+    if about == PERSONA:
+        # A character card speaks of its persona as "you", or by name.
+        referents.you = referents.me if not has_word(text, "first_person") else referents.you
+    changes: list[Change] = []
+    for typed in sentences(text):
+        claims = [
+            c
+            for c in find_claims(referents, read(typed))
+            if c.fact.persona_id == referents.me.persona_id
+        ]
+        whole = Fact(
+            text=sentence(typed),
+            said=sentence(typed),
+            node=referents.me.node,
+            persona_id=referents.me.persona_id,
+        )
+        told = [claim for claim in claims if not claim.implied]
+        if (
+            len(told) == 1 == len(read(typed))
+            and has_word(typed, "first_person")
+            and not told[0].past
+        ):
+            claims[claims.index(told[0])] = replace(
+                told[0], fact=replace(told[0].fact, text=whole.text)
+            )
+        missed = not told or any(
+            c.kind != "statement" and len(content_words(c.text)) > 1 for c in read(typed)
+        )
+        changes += settle(
+            db, [*claims, *[Claim(whole)] * missed], Telling("typed", typed, datetime.now())
+        )
+    return changes
+
+
+def catch_up(db: Database, index: FactIndex, persona: Persona) -> None:
+    """Read the facts that were saved with no model at hand, and encode every new one."""
+    for scope, about in ((None, USER), (persona.id, PERSONA)):
+        if any(not fact.said for fact in store.facts_without_vectors(db, scope)):
+            with transaction(db):
+                for fact in store.facts_without_vectors(db, scope):
+                    if not fact.said and fact.current:
+                        store.delete_facts(db, [fact])
+                        learn_typed(db, persona, fact.text, about)
+        index.encode_new(scope)
+
+
+def bring_up(
+    index: FactIndex, message: SavedMessage, history: Sequence[SavedMessage], rng: random.Random
+) -> Proposal | None:
+    lately = history[-_QUIET_MESSAGES:]
+    if rng.random() > _BRING_UP_CHANCE or any(m.why and m.why.source == "memory" for m in lately):
+        return None
+    if any(clause.kind == "question" for clause in read(message.text)):
+        return None
+    fresh = {message.id, *(earlier.id for earlier in history[-2 * _QUIET_MESSAGES :])}
+    used = {text for earlier in history if earlier.why for text in earlier.why.evidence}
+    near = index.nearest(None, message.text, 3)
+    if any(fact.message_id == message.id and fact.relation for fact, _ in near):
+        return None
+    for fact, cosine in near:
+        told = set(content_words(fact.text)) - set(content_words(message.text))
+        private = fact.relation in ("name", "age", "address", *DESCRIBING) or fact.needs_review
+        if (
+            cosine >= _RELEVANT
+            and told
+            and not private
+            and fact.message_id not in fresh
+            and fact.text not in used
+        ):
+            said = swap_persons(inside_sentence(fact.text))
+            return Proposal(phrase("bring_up", rng, fact=said), Why("memory", (fact.text,), cosine))
+    return None

@@ -1,0 +1,227 @@
+"""Sample labelled clauses from the grammar in clauses.txt and phrases.txt.
+
+`$name` is a rule and `(a|b|)` a choice. `[words]` is a value with its section's labels, and
+`[words:labels]` one with its own: a relation, then any of `-` negated, `<` past, `?` asked for,
+`*` is the clause's subject, `^` is about the span before, `>` about the span after. A subject
+carries `%1`, `%3` or `%p`, with which `BE`, `WAS`, `DO`, `DONT`, `HAVE` and `verb~` agree.
+"""
+
+import functools
+import random
+import re
+from pathlib import Path
+
+from desktop_chat.knowledge.lexicon import lexicon
+from desktop_chat.knowledge.wording import third_person
+from desktop_chat.knowledge.words import WORD, listed
+from training.knowledge.examples import Clause, Span
+
+_FOLDER = Path(__file__).parent
+_PIECE = re.compile(r"\[[^\]]*\]|[^\s\[]+")
+_FORMS = {
+    "BE": ("am", "is", "are"),
+    "WAS": ("was", "was", "were"),
+    "DO": ("do", "does", "do"),
+    "DONT": ("don't", "doesn't", "don't"),
+    "HAVE": ("have", "has", "have"),
+    "ISNT": ("aren't", "isn't", "aren't"),
+    "LRB": ("(", "(", "("),
+    "RRB": (")", ")", ")"),
+}
+_SHORT = {"am": "'m", "is": "'s", "are": "'re", "have": "'ve", "has": "'s"}
+_PAST = {"BE": "were", "is": "was", "HAVE": "had", "DONT": "didn't", "go~": "went"}
+_PAST |= {"speak~": "spoke", "drive~": "drove", "come~": "came", "teach~": "taught"}
+
+
+def _lines(name: str) -> list[str]:
+    lines = (_FOLDER / name).read_text("utf-8").splitlines()
+    return [line.strip() for line in lines if line.strip() and not line.startswith("#")]
+
+
+@functools.cache
+def _rules() -> dict[str, list[str]]:
+    rules: dict[str, list[str]] = {}
+    for line in _lines("phrases.txt"):
+        name, _, options = line.partition(" = ")
+        rules.setdefault(name, []).extend(options.split("; "))
+    return rules
+
+
+def rule_words(name: str) -> set[str]:
+    return set(_rules()[name])
+
+
+class Grammar:
+    def __init__(
+        self, rng: random.Random, vocabulary: set[str], mined: dict[str, list[str]]
+    ) -> None:
+        """`mined` holds more rules, from real text. WordNet adds the nouns in `vocabulary`."""
+        self.rng = rng
+        self.rules = _rules() | mined
+        words = lexicon()
+        nouns = sorted(vocabulary & words.nouns.keys() - listed("function") - listed("vague"))
+        for kind in ("artifact", "animal", "food", "worker", "city", "country", "flower", "event"):
+            named = kind in ("city", "country")
+            above = "social event" if kind == "event" else kind
+            found = [n for n in nouns if (n in words.proper) == named and words.is_a(n, above)]
+            found = [noun for noun in found if named or noun not in words.modifiers]
+            self.rules[f"any_{kind}"] = [noun.title() if named else noun for noun in found]
+        special = rule_words("unsure_verb") | rule_words("opinion_verb") | listed("function")
+        special |= {"like", "love", "enjoy", "hate", "prefer", "own", "call", "name", "forget"}
+        self.rules["any_verb"] = sorted(vocabulary & words.verbs & words.common - special)
+        self.rules["any_name"] = sorted(
+            word.title()
+            for word in vocabulary - listed("function") - words.nouns.keys()
+            if word.isascii()
+            and word.isalpha()
+            and 2 < len(word) < 8
+            and not words.is_ordinary(word)
+        )
+        self.templates: list[tuple[str, str, str]] = []
+        self.weights: list[float] = []
+        sections: list[list[str]] = []
+        for line in _lines("clauses.txt"):
+            sections += [[]] if line.startswith("@") else []
+            sections[-1].append(line)
+        for header, *templates in sections:
+            _, kind, labels, weight = header.split()
+            self.templates += [(kind, labels, template) for template in templates]
+            self.weights += [float(weight) / len(templates)] * len(templates)
+
+    def expand(self, text: str) -> str:
+        while True:
+            before = text = re.sub(r"\$(\w+)", r"{\1}", text)
+            text = re.sub(r"\(([^()]*)\)", lambda m: self.rng.choice(m[1].split("|")), text)
+            if text == before:
+                text = re.sub(r"\{(\w+)\}", lambda m: self._option(m[1]), text)
+            if text == before:
+                return text
+
+    def _option(self, name: str) -> str:
+        rng = self.rng
+        if name == "digit":
+            return rng.choice("0123456789")
+        if name.lower() == "nonce":
+            sounds = [self.expand("$onset$vowel") for _ in range(rng.choice((1, 2, 2)))]
+            word = "".join(sounds) + self.expand("$coda")
+            return word.title() if name == "Nonce" else word
+        return rng.choice(self.rules[name])
+
+    def clause(self, kinds: tuple[str, ...] = (), *, bare: bool = False) -> Clause:
+        """A clause, perhaps turned into a question, a wish or a request to forget."""
+        rng = self.rng
+        while True:
+            ((kind, labels, template),) = rng.choices(self.templates, self.weights)
+            if (not kinds or kind in kinds) and not (bare and labels == "bare"):
+                break
+        if kind == "question":
+            template = re.sub(r"\$([SP])\b", r"$\1q", template)
+        roll = 1.0 if kinds or labels in ("none", "bare") else rng.random()
+        if kind == "statement" and roll < 0.16:
+            template = re.sub(r"\$([SP])\b", r"$\1q", template)
+        pieces = _PIECE.findall(self.expand(template))
+        if kind == "statement" and roll < 0.10 and (inverted := _inverted(pieces)):
+            negative = {"BE": "ISNT", "DO": "DONT"} if rng.random() < 0.2 else {}
+            kind, pieces = "question", [negative.get(inverted[0], inverted[0]), *inverted[1:]]
+        elif kind == "statement" and roll < 0.16:
+            kind, pieces = "question", self._wrapped("$leading", pieces)
+        elif kind == "statement" and roll < 0.26:
+            kind, pieces = "chat", self._unreal(pieces)
+        elif kind == "statement" and roll < 0.28:
+            kind, pieces = "forget", self._wrapped("$forget_that", pieces)
+        elif kind == "question" and "?" in labels and roll < 0.24:
+            kind = "forget" if roll < 0.05 else kind
+            frame = "$forget_what" if kind == "forget" else "$embedding"
+            pieces = self._wrapped(frame, _uninverted(pieces))
+        clause = self._labelled(self._agreed(pieces), kind, labels)
+        return Clause(clause.words, kind) if kind == "chat" else clause
+
+    def _wrapped(self, frame: str, pieces: list[str]) -> list[str]:
+        before, _, after = self.expand(frame).partition("_")
+        return [*before.split(), *pieces, *after.split()]
+
+    def _unreal(self, pieces: list[str]) -> list[str]:
+        roll = self.rng.random()
+        at = next((i for i, p in enumerate(pieces) if p in ("BE", "HAVE") or p[-1] == "~"), None)
+        if roll < 0.4 and at is not None:
+            verb = pieces[at].lower().rstrip("~")
+            return [*pieces[:at], *self.expand("$wishing").split(), verb, *pieces[at + 1 :]]
+        if roll < 0.7:
+            past = [_PAST.get(p) or re.sub(r"e?~$", "ed", p) for p in pieces]
+            return self._wrapped("$counterfactual", past)
+        return self._wrapped("$quoting", pieces)
+
+    def _agreed(self, pieces: list[str]) -> list[str]:
+        marks = [piece for piece in pieces if piece[0] == "%"]
+        person = "13p".index(marks[0][1]) if marks else 1
+        agreed: list[str] = []
+        for piece in pieces:
+            if piece[0] == "%":
+                continue
+            word = _FORMS[piece][person] if piece in _FORMS else piece
+            word = re.sub(r"(\w+)~", lambda m: third_person(m[1]) if person == 1 else m[1], word)
+            fits = piece == "BE" or word == "is" or "got" in pieces
+            if agreed and word in _SHORT and fits and self.rng.random() < 0.5:
+                word = _SHORT[word]
+            agreed.append(word)
+        return agreed
+
+    def _labelled(self, pieces: list[str], kind: str, default: str) -> Clause:
+        words: list[str] = []
+        spans: list[tuple[Span, str]] = []
+        for piece in pieces:
+            text, labels = piece, None
+            if piece[0] == "[":
+                text, colon, labels = piece[1:-1].rpartition(":")
+                if not colon or labels[:1].isdigit():
+                    text, labels = piece[1:-1], default
+            found = [text] if text in ("'s", *_SHORT.values()) else WORD.findall(text)
+            if labels is not None and found:
+                mode = "no" if "-" in labels else "past" if "<" in labels else "yes"
+                relation = labels.strip("-<>?*^") or "none"
+                spans.append(
+                    (
+                        Span(len(words), len(words) + len(found), relation, mode, "?" in labels),
+                        labels,
+                    )
+                )
+            words += found
+        subject = next((span.start for span, labels in reversed(spans) if "*" in labels), -1)
+        for index, (span, labels) in enumerate(spans):
+            if "^" in labels or span.relation == "of":
+                back = max(1, labels.count("^"))
+                span.subject = spans[index - back][0].start if index >= back else -1
+            elif ">" in labels:
+                span.subject = spans[index + 1][0].start
+            elif span.relation not in ("none", "bare") and span.start != subject:
+                span.subject = subject
+        return Clause(words, kind, [span for span, _ in spans])
+
+
+def _inverted(pieces: list[str]) -> list[str] | None:
+    """From "I live in Graz" to "do I live in Graz"."""
+    for at, piece in enumerate(pieces):
+        rest = [*pieces[:at], *pieces[at + 1 :]]
+        if piece in ("BE", "WAS", "is") or (piece == "HAVE" and "got" in pieces):
+            return [piece, *rest] if at else None
+        if piece == "HAVE" or piece.endswith("~"):
+            return ["DO", *pieces[:at], piece.lower().rstrip("~"), *pieces[at + 1 :]]
+        if piece[0] not in "[%" and piece not in ("'s", "the", "name", "birthday", "job"):
+            return None
+    return None
+
+
+def _uninverted(pieces: list[str]) -> list[str]:
+    """From "where do I live" to "where I live"."""
+    at = next((i for i, p in enumerate(pieces) if p in ("BE", "WAS", "DO", "is", "did")), None)
+    if not at:
+        return pieces
+    verb, rest = pieces[at], pieces[at + 1 :]
+    ends = [i + 1 for i, piece in enumerate(rest) if piece[0] == "%"]
+    end = ends[0] if ends and verb != "is" else len(rest)
+    if verb == "DO" and end < len(rest):
+        main = "HAVE" if rest[end] == "have" else rest[end] + "~" * rest[end].isalpha()
+        return [*pieces[:at], *rest[:end], main, *rest[end + 1 :]]
+    if verb == "did":
+        return pieces
+    return [*pieces[:at], *rest[:end], verb, *rest[end:]]
