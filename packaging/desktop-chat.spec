@@ -1,0 +1,79 @@
+# The one-folder bundle. packaging/build.py runs this, then adds the notices and packs it.
+
+import re
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+
+from desktop_chat.models.encoder_files import SHA256, encoder_folder
+
+HERE = Path(SPECPATH)
+ROOT = HERE.parent
+RESOURCES = Path("desktop_chat", "resources")
+
+UNUSED_MODULES = [
+    # The encoder is inside, so the bundle has no code to download anything with.
+    "huggingface_hub",
+    # Optional imports of our dependencies, which a developer's environment may satisfy.
+    *["PIL", "pandas", "scipy", "sklearn", "tensorboard", "onnx", "google", "rich", "pygments"],
+    *["pytest", "_pytest", "hypothesis", "mypy", "setuptools", "tkinter", "readline", "fsspec"],
+    *["torch.testing._internal.common_utils", "torch.utils.tensorboard", "torch.utils.benchmark"],
+]
+UNUSED_FILES = re.compile(
+    # ONNX Runtime's C library repeats its Python extension.
+    r"libonnxruntime\.(so|\d)|PySide6/(Qt/)?translations/"
+    r"|plugins/(egldeviceintegrations|generic|networkinformation|tls)/"
+    r"|libq(eglfs|linuxfb|minimal|vkkhrdisplay|vnc|gtk3|pdf|virtualkeyboard)|Qt6EglF"
+)
+
+encoder = encoder_folder()
+analysis = Analysis(
+    [str(ROOT / "desktop_chat" / "__main__.py")],
+    pathex=[str(ROOT)],
+    hookspath=[str(HERE / "hooks")],
+    hiddenimports=collect_submodules("desktop_chat.cli"),
+    excludes=UNUSED_MODULES,
+    datas=[
+        (str(ROOT / "resources"), str(RESOURCES)),
+        *[(str(encoder / name), str((RESOURCES / "encoder" / name).parent)) for name in SHA256],
+        *copy_metadata("desktop-chat"),
+    ],
+)
+
+
+def used(entries):
+    return [entry for entry in entries if not UNUSED_FILES.search(Path(entry[0]).as_posix())]
+
+
+def without_orphans(entries):
+    """On Linux, drop the system libraries that only the unused files needed, such as GTK's."""
+    if sys.platform != "linux":
+        return entries
+    from PyInstaller.depend.bindepend import get_imports
+
+    loose = {name for name, _, _ in entries if name.startswith("lib") and "/" not in name}
+    roots = [source for name, source, _ in entries if name not in loose or "libpython" in name]
+    needed = {Path(name).name for source in roots for name, _ in get_imports(source)}
+    return [entry for entry in entries if entry[1] in roots or entry[0] in needed]
+
+
+binaries = without_orphans(used(analysis.binaries))
+# direct_url.json records the path of the checkout that the bundle was built in.
+datas = [entry for entry in used(analysis.datas) if not entry[0].endswith("direct_url.json")]
+sources = [source for _, source, _ in (*analysis.pure, *binaries, *datas) if Path(source).is_absolute()]
+Path(workpath, "sources.txt").write_text("\n".join(sources), encoding="utf-8")
+
+windows = sys.platform == "win32"
+program = EXE(
+    PYZ(analysis.pure),
+    analysis.scripts,
+    exclude_binaries=True,
+    name="desktop-chat",
+    icon=str(ROOT / "resources" / "icons" / "app.png") if windows else None,
+    # Commands need a console. One that was opened only for a double click is hidden.
+    console=True,
+    hide_console="hide-early" if windows else None,
+    upx=False,
+)
+COLLECT(program, binaries, datas, name="desktop-chat", upx=False)
