@@ -25,7 +25,7 @@ def card_facts(card: Card) -> list[str]:
     names = "|".join(map(re.escape, [card.name, *card.name.split()[:1]]))
     about = re.compile(rf"(?:{names}|He|She) ((?:never |always |often )?)([\w']+s|doesn't) (.+)")
     facts = []
-    for line in fill_names(card.description, card).splitlines():
+    for line in fill_names(f"{card.description}\n{card.personality}", card).splitlines():
         for sentence in sentences(line):
             if sentence.startswith(("I ", "I'm ", "My ")):
                 facts.append(sentence)
@@ -44,4 +44,5 @@ def card_replies(card: Card) -> list[tuple[str, str]]:
         (fill_names(prompt.text, card), fill_names(reply.text, card))
         for prompt, reply in pairwise(card.examples)
         if (prompt.sender, reply.sender) == ("user", "char") and prompt.text and reply.text
+        if prompt.conversation == reply.conversation
     ]

@@ -5,41 +5,28 @@ import json
 import random
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import torch
 
+from desktop_chat.learning import plans
 from desktop_chat.learning.batches import make_batches
-from desktop_chat.learning.loop import Recipe, Trainer, measure
+from desktop_chat.learning.loop import Trainer, measure
+from desktop_chat.learning.plans import Plan
 from desktop_chat.learning.sessions import Session, learned_texts
 from desktop_chat.learning.versions import OWN_VOICE, START_VOICE
+from desktop_chat.learning.vocabulary import Usage, grow_vocabulary
 from desktop_chat.learning.voice_data import encode_sessions
 from desktop_chat.models.dialogue import Dialogue
 from desktop_chat.models.reply_files import Generator
 
+BATCH_TOKENS = 1000
+MIN_STEPS = 40
+WARM_UP_STEPS = 4
 CHECKS = 6
 PATIENCE = 2
 CHECKPOINT_EVERY_S = 10
-WARM_UP_STEPS = 4
-MAX_VOCABULARY_TURNS = 50_000
-
-GENTLE = Recipe(
-    rate=5e-4, embedding_rate=2e-3, voice_rate=2e-2, weight_decay=0, dropout=0.15, rotate=False
-)
-
-
-@dataclass(frozen=True)
-class Plan:
-    recipe: Recipe = GENTLE
-    epochs: int = 3
-    min_steps: int = 40
-    batch_tokens: int = 1000
-    new_subwords: int = 3000
-    min_subword_count: int = 8
-    frozen: tuple[str, ...] = ()
-    """Names of the layers that stay as they were shipped."""
 
 
 class Step(NamedTuple):
@@ -58,81 +45,101 @@ def fine_tune(
     max_seconds: float,
     checkpoints: Path | None = None,
     report: Callable[[Step], None] = lambda step: None,
-    plan: Plan = Plan(),
 ) -> None:
-    """Give the generator the voice OWN_VOICE, ending on the weights that did best on `held_out`.
+    """Give the generator the person's subwords and the voice OWN_VOICE."""
+    usage = grow_vocabulary(generator, learned_texts(sessions))
+    plan = plans.NEW_LANGUAGE if usage.new_share > plans.NEW_LANGUAGE_SHARE else plans.NEW_VOICE
+    tuning = Tuning(generator, sessions, held_out, plan, _row_rates(usage, plan))
+    tuning.run(max_seconds, checkpoints, report)
 
-    A checkpoint in the folder `checkpoints` is resumed if it was made from the same data.
+
+def _row_rates(usage: Usage, plan: Plan) -> torch.Tensor:
+    """(vocabulary, 1): each embedding's share of the learning rate.
+
+    Adam moves a word that the history never uses as far as one that it does, always towards being
+    less likely, and that is how a fine-tuned model loses its general vocabulary.
     """
-    _make_room(generator, sessions, plan)
-    model = generator.model
-    dialogues = encode_sessions(generator, OWN_VOICE, sessions)
-    checked = encode_sessions(generator, OWN_VOICE, held_out)
-    trainer = Trainer(model, plan.recipe)
-    checkpoint = checkpoints and checkpoints / _checkpoint_name(generator, dialogues, checked)
-    notes = {"fraction": 0.0, "loss": float("inf")}
-    if checkpoint and checkpoint.exists():
-        notes = trainer.restore(checkpoint)
-    best_loss, best_weights = notes["loss"], _copy(model)
-    resumed_at = fraction = notes["fraction"]
+    familiar = plan.familiar_share * usage.counts / (usage.counts + plan.settling_count)
+    return torch.where(usage.unfamiliar, 1, familiar)[:, None]
 
-    batches = _plan_batches(dialogues, plan)
-    started = saved = time.monotonic()
-    checks, worse = int(fraction * CHECKS), 0
-    while fraction < 1 and worse < PATIENCE:
-        scale = min((trainer.steps + 1) / WARM_UP_STEPS, 1 - 0.95 * fraction)
-        loss, _ = trainer.step(batches[trainer.steps], scale)
-        # The rate falls with whichever runs out first, the batches or the time.
-        elapsed = time.monotonic() - started
-        fraction = min(1, max(trainer.steps / len(batches), resumed_at + elapsed / max_seconds))
-        held_out_loss = None
-        if int(fraction * CHECKS) > checks:
-            checks = int(fraction * CHECKS)
-            nats, tokens = measure(model, checked)
-            held_out_loss, worse = nats / tokens, worse + 1
-            if held_out_loss < best_loss:
-                best_loss, best_weights, worse = held_out_loss, _copy(model), 0
+
+class Tuning:
+    def __init__(
+        self,
+        generator: Generator,
+        sessions: Sequence[Session],
+        held_out: Sequence[Session],
+        plan: Plan,
+        row_rates: torch.Tensor | float = 1.0,
+    ) -> None:
+        self._model = generator.model
+        self._model.add_voice(like=generator.voices.index(START_VOICE))
+        generator.voices.append(OWN_VOICE)
+        for name, weight in self._model.named_parameters():
+            weight.requires_grad_(not name.startswith(plan.frozen))
+        dialogues = encode_sessions(generator, OWN_VOICE, sessions)
+        self._held_out = encode_sessions(generator, OWN_VOICE, held_out)
+        self._batches = _plan_batches(dialogues, plan.epochs)
+        self._trainer = Trainer(self._model, plan.recipe)
+        self._row_rates = row_rates
+        sources = [list(generator.subwords.vocabulary), self._model.word_bias.tolist(), dialogues]
+        self._signature = hashlib.sha256(json.dumps(sources).encode()).hexdigest()[:16]
+
+    def run(
+        self,
+        max_seconds: float,
+        checkpoints: Path | None = None,
+        report: Callable[[Step], None] = lambda step: None,
+    ) -> None:
+        """End on the weights that did best on the held-out sessions.
+
+        A checkpoint in the folder `checkpoints` is resumed if it came from the same data.
+        """
+        trainer, notes = self._trainer, {"fraction": 0.0, "loss": float("inf")}
+        checkpoint = checkpoints and checkpoints / f"{self._signature}.safetensors"
+        if checkpoint and checkpoint.exists():
+            notes = trainer.restore(checkpoint)
+        best_loss, best_weights = notes["loss"], self._copy_weights()
+        resumed_at = fraction = notes["fraction"]
+        started = saved = time.monotonic()
+        checks, worse = int(fraction * CHECKS), 0
+        while fraction < 1 and worse < PATIENCE:
+            loss = self._step(min((trainer.steps + 1) / WARM_UP_STEPS, 1 - 0.95 * fraction))
+            # The rate falls with whichever runs out first, the batches or the time.
+            elapsed = time.monotonic() - started
+            by_time = resumed_at + elapsed / max_seconds
+            fraction = min(1, max(trainer.steps / len(self._batches), by_time))
+            held_out_loss = None
+            if int(fraction * CHECKS) > checks:
+                nats, tokens = measure(self._model, self._held_out)
+                checks, held_out_loss, worse = int(fraction * CHECKS), nats / tokens, worse + 1
+            if held_out_loss is not None and held_out_loss < best_loss:
+                best_loss, best_weights, worse = held_out_loss, self._copy_weights(), 0
                 if checkpoint and fraction < 1 and time.monotonic() - saved > CHECKPOINT_EVERY_S:
                     trainer.save(checkpoint, {"fraction": fraction, "loss": best_loss})
                     saved = time.monotonic()
-        seconds_left = elapsed * (1 - fraction) / max(fraction - resumed_at, 1e-9)
-        report(Step(trainer.steps, fraction, seconds_left, loss, held_out_loss))
-    model.load_state_dict(best_weights)
-    model.eval()
+            seconds_left = elapsed * (1 - fraction) / max(fraction - resumed_at, 1e-9)
+            report(Step(trainer.steps, fraction, seconds_left, loss, held_out_loss))
+        self._model.load_state_dict(best_weights)
+        self._model.eval()
+
+    def _step(self, rate_scale: float) -> float:
+        embeddings = self._model.embeddings.detach()
+        before = embeddings.clone()
+        loss, _ = self._trainer.step(self._batches[self._trainer.steps], rate_scale)
+        embeddings.lerp_(before, 1 - self._row_rates)
+        return loss
+
+    def _copy_weights(self) -> dict[str, torch.Tensor]:
+        return {name: value.clone() for name, value in self._model.state_dict().items()}
 
 
-def _make_room(generator: Generator, sessions: Sequence[Session], plan: Plan) -> None:
-    """Add the person's vector and their own subwords."""
-    model = generator.model
-    model.add_voice(like=generator.voices.index(START_VOICE))
-    generator.voices.append(OWN_VOICE)
-    generator.subwords, parents = generator.subwords.grown(
-        learned_texts(sessions)[-MAX_VOCABULARY_TURNS:],
-        most=plan.new_subwords,
-        min_count=plan.min_subword_count,
-    )
-    model.add_subwords(parents)
-    for name, weight in model.named_parameters():
-        weight.requires_grad_(not name.startswith(plan.frozen))
-
-
-def _plan_batches(dialogues: Sequence[Dialogue], plan: Plan) -> list[list[Dialogue]]:
+def _plan_batches(dialogues: Sequence[Dialogue], epochs: int) -> list[list[Dialogue]]:
     """Seeded, so that a resumed run goes on where it was. Small histories get small batches."""
-    tokens = plan.epochs * sum(dialogue.size for dialogue in dialogues)
-    size = max(1, min(plan.batch_tokens, tokens // plan.min_steps))
-    rng = random.Random(0)
+    tokens = epochs * sum(dialogue.size for dialogue in dialogues)
+    size, rng = max(1, min(BATCH_TOKENS, tokens // MIN_STEPS)), random.Random(0)
     return [
         batch
-        for _ in range(plan.epochs)
+        for _ in range(epochs)
         for batch in make_batches(dialogues, batch_tokens=size, rng=rng)
     ]
-
-
-def _checkpoint_name(generator: Generator, *data: Sequence[Dialogue]) -> str:
-    digest = hashlib.sha256(json.dumps([list(generator.subwords.vocabulary), data]).encode())
-    digest.update(generator.model.word_bias.detach().cpu().numpy().tobytes())
-    return f"{digest.hexdigest()[:16]}.safetensors"
-
-
-def _copy(model: torch.nn.Module) -> dict[str, torch.Tensor]:
-    return {name: value.clone() for name, value in model.state_dict().items()}

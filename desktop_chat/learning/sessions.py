@@ -45,7 +45,7 @@ def make_sessions(messages: Iterable[SavedMessage]) -> list[Session]:
     sessions: list[Session] = []
     previous = None
     for message in messages:
-        text, own = shorten(mask(message.text)), message.role == "persona"
+        text, own = _prepare(message.text), message.role == "persona"
         # The network must never learn to write the mask, nor to recite memory.
         recited = message.why is not None and message.why.source in ("memory", "story")
         learn = own and not recited and MASK not in text
@@ -66,6 +66,11 @@ def make_sessions(messages: Iterable[SavedMessage]) -> list[Session]:
             sessions[-1][-1] = turn
         previous = message
     return sorted(filter(_teaches, sessions), key=lambda session: session[0].time)
+
+
+def _prepare(text: str) -> str:
+    """Phones curl apostrophes unasked, and the network knows contractions by straight ones."""
+    return shorten(mask(text)).replace("’", "'")
 
 
 def shorten(text: str) -> str:
@@ -109,8 +114,8 @@ def with_context(session: Session, start: int, stop: int | None = None) -> Sessi
 
 
 def pair_session(prompt: str, reply: str) -> Session:
-    reply = shorten(mask(reply))
-    return [Turn(shorten(mask(prompt)), False, False), Turn(reply, True, MASK not in reply)]
+    reply = _prepare(reply)
+    return [Turn(_prepare(prompt), False, False), Turn(reply, True, MASK not in reply)]
 
 
 def learned_texts(sessions: Iterable[Session]) -> list[str]:
