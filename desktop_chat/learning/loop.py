@@ -14,7 +14,7 @@ from torch import distributed, nn
 
 from desktop_chat.core.files import replacing
 from desktop_chat.learning.batches import make_batches
-from desktop_chat.learning.optimizer import RotatedAdam
+from desktop_chat.learning.optimizer import Group, RotatedAdam
 from desktop_chat.models.dialogue import Dialogue
 from desktop_chat.models.reply_model import Reply, ReplyModel, target_replies
 
@@ -62,9 +62,7 @@ class Trainer:
         if self._parallel:
             distributed.all_reduce(loss)
         nn.utils.clip_grad_norm_(self.model.parameters(), 1.0)
-        for group in self._optimizer.param_groups:
-            group["lr"] = group["peak"] * rate_scale
-        self._optimizer.step()
+        self._optimizer.step(rate_scale)
         self.steps += 1
         return loss.item(), tokens
 
@@ -75,7 +73,7 @@ class Trainer:
         weight = 1 / tokens if share else 0.0
         share = share or batch[:1]
         while True:
-            self._optimizer.zero_grad()
+            self.model.zero_grad()
             try:
                 return self._backward(share, weight)
             except torch.OutOfMemoryError:
@@ -106,7 +104,7 @@ class Trainer:
     def save(self, path: Path, notes: dict[str, Any]) -> None:
         """Write a checkpoint, with the caller's own notes on where it was."""
         tensors = {f"model/{name}": value for name, value in self.model.state_dict().items()}
-        for index, state in self._optimizer.state_dict()["state"].items():
+        for index, state in enumerate(self._optimizer.states):
             tensors |= {f"{index}/{name}": value for name, value in state.items()}
         with replacing(path) as scratch:
             save_file(
@@ -120,10 +118,10 @@ class Trainer:
         parts: dict[str, dict[str, torch.Tensor]] = {}
         for key, value in load_file(path).items():
             owner, _, name = key.partition("/")
-            parts.setdefault(owner, {})[name] = value.clone()
+            parts.setdefault(owner, {})[name] = value.to(self.model.device, copy=True)
         self.model.load_state_dict(parts.pop("model"))
-        state = {int(index): values for index, values in parts.items()}
-        self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": state})
+        for index, state in parts.items():
+            self._optimizer.states[int(index)] = state
         with safe_open(path, "pt") as file:
             metadata = file.metadata()
         self.steps = int(metadata["steps"])
@@ -150,16 +148,11 @@ def _mixed_precision(device: torch.device) -> AbstractContextManager[Any]:
     return nullcontext()
 
 
-def _parameter_groups(model: ReplyModel, recipe: Recipe) -> list[dict[str, Any]]:
+def _parameter_groups(model: ReplyModel, recipe: Recipe) -> list[Group]:
     inner = [p for name, p in model.named_parameters() if name not in ("embeddings", "voices")]
     return [
-        {
-            "params": [p for p in inner if p.ndim == 2],
-            "peak": recipe.rate,
-            "weight_decay": recipe.weight_decay,
-            "rotate": recipe.rotate,
-        },
-        {"params": [p for p in inner if p.ndim < 2], "peak": recipe.rate},
-        {"params": [model.embeddings], "peak": recipe.embedding_rate, "rotate": False},
-        {"params": [model.voices], "peak": recipe.voice_rate, "rotate": False},
+        Group([p for p in inner if p.ndim == 2], recipe.rate, recipe.weight_decay, recipe.rotate),
+        Group([p for p in inner if p.ndim < 2], recipe.rate),
+        Group([model.embeddings], recipe.embedding_rate),
+        Group([model.voices], recipe.voice_rate),
     ]

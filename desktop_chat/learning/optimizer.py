@@ -1,7 +1,7 @@
 """Adam in a rotated basis: one-sided SOAP (Vyas et al. 2024)."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor
@@ -10,40 +10,49 @@ _MOMENTUM, _VARIANCE, _COVARIANCE = 0.9, 0.98, 0.9
 _OBSERVE_EVERY, _ROTATE_EVERY = 4, 32
 
 
-class RotatedAdam(torch.optim.Optimizer):
+@dataclass(frozen=True)
+class Group:
+    weights: Sequence[Tensor]
+    rate: float
+    weight_decay: float = 0.0
+    rotate: bool = False
+
+
+class RotatedAdam:
     """Runs Adam on each matrix in the eigenbasis of its gradient's input-side covariance.
 
     A layer's inputs are strongly correlated, so plain Adam spends most of a short run on a few
-    directions. Groups with `rotate=False`, and all vectors, get plain AdamW.
+    directions. Groups that do not rotate get plain AdamW. It is no `torch.optim.Optimizer`,
+    because making one imports torch's compiler, which takes seconds.
     """
 
-    def __init__(self, groups: Iterable[dict[str, Any]]) -> None:
-        super().__init__(list(groups), {"lr": 0.0, "weight_decay": 0.0, "rotate": True})
+    def __init__(self, groups: Sequence[Group]) -> None:
+        self._members = [(weight, group) for group in groups for weight in group.weights]
+        self.states: list[dict[str, Tensor]] = [{} for _ in self._members]
 
     @torch.no_grad()
-    def step(self, closure: None = None) -> None:  # type: ignore[override]
-        for group in self.param_groups:
-            for weight in group["params"]:
-                if weight.grad is not None:
-                    self._update(weight, weight.grad, group)
+    def step(self, rate_scale: float) -> None:
+        for (weight, group), state in zip(self._members, self.states, strict=True):
+            if weight.grad is not None:
+                self._update(weight, weight.grad, state, group, group.rate * rate_scale)
 
-    def _update(self, weight: Tensor, gradient: Tensor, group: dict[str, Any]) -> None:
-        state = self.state[weight]
+    def _update(
+        self, weight: Tensor, gradient: Tensor, state: dict[str, Tensor], group: Group, rate: float
+    ) -> None:
         if not state:
             state.update(
                 step=torch.zeros(()), mean=torch.zeros_like(weight), square=torch.zeros_like(weight)
             )
         step = int(state["step"].add_(1))
-        rotates = group["rotate"] and weight.ndim == 2
-        if rotates:
+        if group.rotate:
             _track_basis(state, gradient, step)
             gradient = gradient @ state["basis"]
         state["mean"].lerp_(gradient, 1 - _MOMENTUM)
         state["square"].mul_(_VARIANCE).addcmul_(gradient, gradient, value=1 - _VARIANCE)
         direction = state["mean"] / state["square"].sqrt().add_(1e-9)
-        size = group["lr"] * (1 - _VARIANCE**step) ** 0.5 / (1 - _MOMENTUM**step)
-        kept = 1 - group["lr"] * group["weight_decay"]
-        if rotates:
+        size = rate * (1 - _VARIANCE**step) ** 0.5 / (1 - _MOMENTUM**step)
+        kept = 1 - rate * group.weight_decay
+        if group.rotate:
             weight.addmm_(direction, state["basis"].T, beta=kept, alpha=-size)
         else:
             weight.mul_(kept).add_(direction, alpha=-size)
