@@ -10,7 +10,7 @@ from desktop_chat.chat.crisis import crisis_reply
 from desktop_chat.chat.history_replies import HistoryReplies
 from desktop_chat.chat.manner import in_manner
 from desktop_chat.chat.personas import add_starter_facts
-from desktop_chat.chat.small_talk import small_talk
+from desktop_chat.chat.small_talk import admit_being_a_bot, small_talk, warm_up_small_talk
 from desktop_chat.chat.stories import Stories
 from desktop_chat.chat.suggestions import suggest
 from desktop_chat.chat.taught import TaughtReplies
@@ -52,7 +52,7 @@ class _Moment:
     message: SavedMessage
     history: list[SavedMessage]
     rng: random.Random
-    rejected: Sequence[str] = ()
+    rejected: Sequence[SavedMessage] = ()
     """Replies that the user has asked to have again."""
 
 
@@ -74,6 +74,7 @@ class Companion:
         persona = self._persona(persona_id)
         add_starter_facts(self.db, persona)
         self.taught.warm_up(persona.id)
+        warm_up_small_talk()
         if persona.kind == "learned":
             self._history_replies.warm_up(persona)
         suggest(writer_for(persona, self.settings.device).reply(["Hello"]), [])
@@ -101,7 +102,7 @@ class Companion:
         if not history or history[-1].role != "user":
             raise UserError("There is no message to answer yet. Write one first.")
         message = history.pop()
-        moment = _Moment(persona, message, history, random.Random(), [old.text] if old else [])
+        moment = _Moment(persona, message, history, random.Random(), [old] if old else [])
         if old:
             self.knowledge.retract(old.id)
         turn = self._finish(moment, crisis_reply(message.text) or self._propose(moment), [])
@@ -135,13 +136,15 @@ class Companion:
         def styled(proposal: Proposal | None) -> Proposal | None:
             return proposal and replace(proposal, text=in_manner(persona, proposal.text))
 
-        yield self.taught.reply(persona, text, rng, history)
+        said = [*history, *moment.rejected]
+        yield self.taught.reply(persona, text, rng, said)
+        yield styled(admit_being_a_bot(persona, text, said, rng))
         yield self._stories.reply(text, history, rng)
         yield self._history_replies.reminisce(persona, message)
         yield styled(knowledge.answer(persona, message, history, rng))
-        yield styled(small_talk(persona, text, history, rng))
+        yield styled(small_talk(persona, text, said, rng))
         yield styled(knowledge.admit_unknown(persona, message, rng))
-        yield styled(admit_ignorance(persona, text, rng))
+        yield styled(admit_ignorance(persona, text, rng, said))
         yield styled(knowledge.bring_up(persona, message, history, rng))
         yield self._write(moment)
         yield styled(Proposal(rng.choice(_AT_A_LOSS), Why("taught")))
@@ -159,7 +162,7 @@ class Companion:
             facts=self.knowledge.persona_facts(persona, message.text, PERSONA_FACTS),
             real_replies=self._history_replies.candidates(persona, message, history),
             allows=lambda text: self.knowledge.allows(persona, text, [*history, message]),
-            rejected=moment.rejected,
+            rejected=[reply.text for reply in moment.rejected],
             adventurousness=self.settings.adventurousness,
             rng=moment.rng,
         )
