@@ -40,7 +40,14 @@ def conversations(source: Source, reading: Reading) -> list[list[str]]:
     found = []
     for document in _load(source):
         if isinstance(document, dict):
-            document = {key.lower(): value for key, value in document.items()}.get("conversations")
+            # Where the key was forgotten, the conversations run on under another, as lists.
+            lists = {
+                key.lower(): value for key, value in document.items() if isinstance(value, list)
+            }
+            strays = [
+                entry for value in lists.values() for entry in value if isinstance(entry, list)
+            ]
+            document = lists.get("conversations", strays)
         for entry in document if isinstance(document, list) else ():
             if isinstance(entry, list):
                 found.append(_statements(entry))

@@ -29,7 +29,7 @@ def naming(label: str) -> Iterator[None]:
         yield
     except UnreadableError as error:
         raise UnusableFileError(f"Cannot read {label}: {error}") from error
-    except (zipfile.BadZipFile, zlib.error, LZMAError, EOFError) as error:
+    except (zipfile.BadZipFile, zlib.error, LZMAError, EOFError, UnicodeDecodeError) as error:
         raise UnusableFileError(
             f"Cannot read {label}: the zip is damaged or incomplete. Download or export it again."
         ) from error

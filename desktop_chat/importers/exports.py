@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from desktop_chat.core.records import Message
+from desktop_chat.importers.cards import is_card
 from desktop_chat.importers.chats import (
     DateOrder,
     NearMissError,
@@ -83,7 +84,14 @@ def _read_path(path: Path, date_order: DateOrder | None) -> list[Reading]:
     source = Source(path.absolute(), str(path))
     if not is_zip(source):
         check_size(path.stat().st_size)
-    return _read_source(source, date_order, depth=0)
+    try:
+        return _read_source(source, date_order, depth=0)
+    except UnknownFormatError as error:
+        if is_card(path):
+            raise UnreadableError(
+                "it is a character card, not a chat. Import it as a persona (`persona import`)."
+            ) from error
+        raise
 
 
 def _read_source(source: Source, date_order: DateOrder | None, depth: int) -> list[Reading]:

@@ -92,7 +92,7 @@ class Source:
         if not self.encoding:
             return ""
         with self.text() as stream:
-            return stream.read(HEAD_CHARACTERS).lstrip("\ufeff")
+            return _without_debris(stream.read(HEAD_CHARACTERS)).lstrip("\ufeff")
 
     def lines(self) -> Iterator[str]:
         """The lines, without their ends."""
@@ -105,7 +105,7 @@ class Source:
         rest = ""
         with self.text() as stream:
             while chunk := stream.read(max(CHUNK_CHARACTERS, len(rest))):
-                rest += chunk.replace("\0", "")
+                rest += _without_debris(chunk)
                 if (cut := last_end.match(rest)) and cut.end():
                     yield rest[: cut.end()]
                     rest = rest[cut.end() :]
@@ -120,6 +120,11 @@ class Source:
             folder = folder.parent
         path = folder / name
         return Source(path, name) if path.exists() else None
+
+
+def _without_debris(text: str) -> str:
+    """Without NUL padding, and the colour codes of text saved from a terminal."""
+    return re.sub("\x1b\\[[\\d;]{0,20}m", "", text.replace("\0", ""))
 
 
 def check_record_size(characters: int) -> None:

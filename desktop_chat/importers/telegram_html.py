@@ -15,18 +15,18 @@ from desktop_chat.importers.sources import Source
 from desktop_chat.importers.telegram_json import DELETED_ACCOUNT, Telegram
 
 
-def _div(name: str) -> str:
-    """The opening tag of a `div` whose classes include the name."""
-    return rf"""<div\s[^<>]*?class=["']?(?:[\w ]*? )?{name}(?=[ "'>])[^<>]*>"""
+def _tag_end(name: str) -> str:
+    """The rest of a tag whose first class is the name. Leading with the name makes it fast."""
+    return rf"""{name}(?:(?<=(?i:class)=.{name})|(?<=(?i:class)={name}))(?=[ "'>])[^<>]*+>"""
 
 
-_CONTENT = r"([^<]*+(?:<(?!/?div)[^<]*+)*+)"
-_MESSAGE = re.compile(f"({_div('message')})", re.IGNORECASE)
-_DATE = re.compile(_div("date"), re.IGNORECASE)
-_TITLE = re.compile(r"""title=["']([^"']*)""", re.IGNORECASE)
-_NAME = re.compile(_div("from_name") + _CONTENT, re.IGNORECASE)
-_TEXT = re.compile(_div("text") + _CONTENT, re.IGNORECASE)
-_FORWARDED = re.compile(_div("forwarded"), re.IGNORECASE)
+_MESSAGE_TAG = rf"<(?i:div)\s[^<>]*?{_tag_end('message')}"
+_CONTENT = r"([^<]*+(?:<(?!/?(?i:div))[^<]*+)*+)"
+_MESSAGE = re.compile(f"({_MESSAGE_TAG})")
+_DATE = re.compile(r"""(?i:title)=["'](\d{1,4}[./-]\d[^"'<>]*+)["'][^<>]*+>""")
+_NAME = re.compile(_tag_end("from_name") + _CONTENT)
+_TEXT = re.compile(_tag_end("text") + _CONTENT)
+_FORWARDED = re.compile(_tag_end("forwarded"))
 _BREAK = re.compile(r"<br\s*/?>\n?", re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*>")
 _VIA_BOT = re.compile(r"\svia @\w+$")
@@ -43,7 +43,7 @@ def recognises(head: str) -> bool:
 def read(source: Source, reading: Reading) -> None:
     chat = reading.start(Telegram.app)
     sender = ""
-    for piece in source.pieces(f"(?i:(?={_div('message')}))"):
+    for piece in source.pieces(f"(?={_MESSAGE_TAG})"):
         heading, *parts = _MESSAGE.split(piece)
         if not chat.name and (title := _TEXT.search(heading)):
             chat.name = _plain_text(title[1])
@@ -51,7 +51,7 @@ def read(source: Source, reading: Reading) -> None:
             if "default" not in tag:
                 reading.skip(Skip.NOTICE)
                 continue
-            forwarded = _FORWARDED.search(block) if "forwarded" in block else None
+            forwarded = _FORWARDED.search(block)
             if name := _NAME.search(block, 0, forwarded.start() if forwarded else len(block)):
                 sender = _sender(name[1])
             sender = sender or _last_sender_before(source)
@@ -59,8 +59,7 @@ def read(source: Source, reading: Reading) -> None:
                 reading.skip(Skip.FORWARDED)
                 continue
             text, date = _TEXT.search(block), _DATE.search(block)
-            title = _TITLE.search(date[0]) if date else None
-            time = _time(title[1]) if title else None
+            time = _time(date[1]) if date else None
             reading.add(chat, sender, _plain_text(text[1]) if text else "", time)
 
 

@@ -66,7 +66,7 @@ def read(source: Source, reading: Reading) -> None:
         date, clock, body, marked = entries.pop()
         midnight, time = midnights[date], clocks[clock]
         sender, body = _split_sender(body)
-        text = bodies.words(body, marked) if sender else Skip.NOTICE
+        text = bodies.words(sender, body, marked) if sender else Skip.NOTICE
         if isinstance(text, Skip):
             reading.skip(text)
         elif midnight is None or time is None:
@@ -172,7 +172,9 @@ def _sender(name: str) -> str:
 
 
 def _has_lost_marks(entries: list[_Entry]) -> bool:
-    """Whether the log was edited, so that a direction mark no longer means a notice."""
+    """Whether the log was edited, so that direction marks no longer show its notices."""
+    if not any(LRM in entry.body for entry in entries):
+        return True
     if _split_sender(entries[0].body)[0]:
         return False
     omitted = phrases("whatsapp", "omitted")

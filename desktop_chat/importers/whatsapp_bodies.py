@@ -26,11 +26,12 @@ class Bodies:
 
     def __init__(self, ios: bool, *, trust_marks: bool) -> None:
         self.attachments: set[str] = set()
+        self._attached_words: set[str] = set()
         self._ios = ios
         self._trust_marks = trust_marks
         self._placeholders = phrases("whatsapp", "deleted", "notices", "omitted")
 
-    def words(self, body: str, marked: bool) -> str | Skip:
+    def words(self, sender: str, body: str, marked: bool) -> str | Skip:
         """The typed text of a body, or why it has none. `marked`: a mark opened the header."""
         body = body.strip()
         if ">" in body[-4:]:
@@ -44,6 +45,8 @@ class Bodies:
         body = body.lstrip(LRM)
         if body in self._placeholders:
             return self._placeholder(body) or Skip.NOTICE
+        if self._ios and not self._trust_marks and _is_group_notice(sender, body):
+            return Skip.NOTICE
         if "<" in body or "(" in body or ":" in body or "•" in body:
             return self._without_media(plain(body.partition("\n")[0]), body)
         return body
@@ -71,7 +74,7 @@ class Bodies:
         caption = body.partition("\n")[2]
         if _BRACKETED.fullmatch(first_line) and not self._trust_marks:
             return caption
-        if (file := _ANDROID_FILE.fullmatch(first_line)) and _is_attachment(file):
+        if (file := _ANDROID_FILE.fullmatch(first_line)) and self._is_attachment(file, caption):
             self.attachments.add(file["file"])
             repeated, _, rest = caption.partition("\n")
             names = (file["file"], file["file"].rpartition(".")[0])
@@ -87,10 +90,20 @@ class Bodies:
                 return Skip.MEDIA
         return body
 
+    def _is_attachment(self, file: re.Match[str], caption: str) -> bool:
+        """People type "notes.txt (the new one)" too, so the words must be known as the app's."""
+        if _APP_FILE.match(file["file"]) or plain(caption) == file["file"]:
+            self._attached_words.add(file["words"])
+        return file["words"] in self._attached_words or file["words"] in phrases(
+            "whatsapp", "attached"
+        )
 
-def _is_attachment(file: re.Match[str]) -> bool:
-    """People type "notes.txt (the new one)" too, so the name or the words must be the app's."""
-    return bool(_APP_FILE.match(file["file"])) or file["words"] in phrases("whatsapp", "attached")
+
+def _is_group_notice(sender: str, body: str) -> bool:
+    """Without its mark, an iOS notice shows only by its wording."""
+    if body.startswith(f"{sender} ") and body[len(sender) + 1 :] in phrases("whatsapp", "deeds"):
+        return True
+    return not body.startswith(("I ", "i ")) and body in phrases("whatsapp", "group")
 
 
 def _is_location(label: str) -> bool:

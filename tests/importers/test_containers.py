@@ -66,6 +66,7 @@ def test_accents_after_a_long_plain_start_survive(texts, monkeypatch):
         ("Dear diary\nIt rained today.\n", "not a chat export"),
         ("<html><body>hi</body></html>", "format JSON"),
         ("a,b\n1,2\n", "Name the columns sender, text"),
+        ('{"name": "Zoë", "first_mes": "Hi"}', "character card"),
         ('{"theme": "dark"}', "holds no messages"),
         ('{"messages": [' + "[" * 100_000, "nested too deeply"),
         ("conversations:\n- " + "[" * 50 + "]" * 50, "nested more than"),

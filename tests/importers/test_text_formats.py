@@ -239,3 +239,7 @@ def test_chatterbot_statements_stay_text(rows):
         ("user", "*waves* hi"),
         ("assistant", "on"),
     ]
+
+
+def test_chatterbot_conversations_without_their_key(texts):
+    assert texts("categories:\n- tea\n- - Milk?\n  - Please\n") == ["Milk?", "Please"]

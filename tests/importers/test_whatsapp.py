@@ -190,3 +190,15 @@ def test_any_chat_comes_back_as_written(save, rows, said, encoding, line_end):
         for sender, text, time in chat
     )
     assert rows(save(log.replace("\n", line_end), encoding=encoding)) == chat
+
+
+def test_an_ios_log_that_lost_its_marks(texts):
+    said = ["Choir: Ada added you", "Bo: I added you", "Bo: image omitted", "Bo: Bo left"]
+    said += ["Ada: <Media omitted>", "Ada: Bo left"]
+    log = "".join(f"[25/03/2024, 10:00:00] {line}\n" for line in said)
+    assert texts(log) == ["I added you", "Bo left"]
+
+
+def test_an_unlisted_wording_for_attachments_is_learned_from_the_log(texts):
+    log = android("IMG-20240325-WA0001.jpg (faili)\ntazama", "Bo.vcf (faili)", "a.pdf (mpya)")
+    assert texts(log) == ["tazama", "a.pdf (mpya)"]
