@@ -11,7 +11,7 @@ from itertools import groupby
 from desktop_chat.chat.decency import is_decent
 from desktop_chat.core.files import replacing
 from training.corpora import everyday, general, persona
-from training.corpora.records import Chat
+from training.corpora.records import Chat, letters
 from training.corpora.spelling import restore, tidy
 from training.data import RUNS
 
@@ -77,21 +77,17 @@ def _is_fit(line: str) -> bool:
     return bool(line) and not _NOT_SPEECH.search(line) and is_decent(line)
 
 
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", text.lower())
-
-
 def _fingerprint(chat: Chat) -> int:
     """Of the opening, so that a copy with another ending counts as the same dialogue."""
-    return zlib.crc32(_letters("".join(chat.turns[:4])).encode())
+    return zlib.crc32(letters("".join(chat.turns[:4])).encode())
 
 
 def _is_in_convai2(chat: Chat) -> bool:
-    return sum(_letters(turn) in _convai2_lines() for turn in chat.turns) >= 2
+    return sum(letters(turn) in _convai2_lines() for turn in chat.turns) >= 2
 
 
 @functools.cache
 def _convai2_lines() -> frozenset[str]:
     """Only lines long enough not to recur by chance."""
-    lines = (_letters(turn) for episode in persona.read_episodes(CONVAI2) for turn in episode.turns)
+    lines = (letters(turn) for episode in persona.read_episodes(CONVAI2) for turn in episode.turns)
     return frozenset(line for line in lines if len(line) > 28)

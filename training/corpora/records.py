@@ -3,6 +3,7 @@
 import csv
 import io
 import lzma
+import re
 import tarfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,6 +18,11 @@ class Chat:
     turns: tuple[str, ...]
     voices: tuple[str, str]
     facts: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+
+
+def letters(text: str) -> str:
+    """What two spellings of one line have in common."""
+    return re.sub(r"[\W_]+", "", text.lower())
 
 
 def read_text(name: str) -> str:

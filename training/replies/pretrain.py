@@ -34,8 +34,32 @@ STAGES = (
         last_rate=0.7,
         batch_tokens=1600,
     ),
+    Stage(
+        "friendly",
+        {
+            "persona_chat": 0.45,
+            "multi_session_chat": 0.2,
+            "empathetic_dialogues": 0.4,
+            "commonsense_dialogues": 0.7,
+            "daily_dialog": 0.05,
+            "chitchat": 0.1,
+            "everyday": 3,
+        },
+        first_rate=0.65,
+        last_rate=0.08,
+        batch_tokens=2000,
+        dropout=0.05,
+    ),
+    Stage(
+        "starters",
+        {"persona_chat": 0.08, "empathetic_dialogues": 0.06, "chitchat": 0.02, "everyday": 1},
+        first_rate=0.08,
+        last_rate=0.0,
+        batch_tokens=2000,
+        dropout=0.05,
+    ),
 )
-VALIDATED_ON = ("persona_chat", "empathetic_dialogues")
+VALIDATED_ON = ("persona_chat", "empathetic_dialogues", "everyday")
 
 
 def mixture(
