@@ -1,5 +1,6 @@
 """Making, finding, renaming and deleting personas."""
 
+import re
 import shutil
 import unicodedata
 from collections.abc import Iterable
@@ -11,9 +12,13 @@ from desktop_chat.chat.starters import shipped_starters
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Persona, PersonaKind
+from desktop_chat.knowledge.knowledge import Knowledge
 from desktop_chat.store import personas
+from desktop_chat.store.backups import renew_automatic_backups
 from desktop_chat.store.database import transaction
+from desktop_chat.store.facts_erasure import purge
 from desktop_chat.store.starters import made_starters, mark_starter
+from desktop_chat.store.told_facts import delete_facts_told_to
 
 EVERYDAY_VOICE = "everyday"
 MAX_NAME_CHARACTERS = 100
@@ -32,7 +37,7 @@ def ensure_starters(db: Database) -> list[Persona]:
         for voice, starter in shipped_starters().items():
             if voice in made:
                 continue
-            personas.add_persona(
+            persona = personas.add_persona(
                 db,
                 free_name(db, starter.name),
                 kind="starter",
@@ -41,16 +46,18 @@ def ensure_starters(db: Database) -> list[Persona]:
                 greeting=starter.greeting,
             )
             mark_starter(db, voice, has_facts=False)
+            add_starter_facts(db, persona)
     return personas.list_personas(db)
 
 
 def add_starter_facts(db: Database, persona: Persona) -> None:
-    """Give a starter its facts, once. This loads models, so call it before its first turn."""
+    """Give a starter its facts, once. They are saved as text, and read at its first turn."""
     if persona.kind != "starter" or made_starters(db).get(persona.voice, True):
         return
     with transaction(db):
         if not made_starters(db)[persona.voice]:
-            _add_facts(db, persona, shipped_starters()[persona.voice].facts)
+            for fact in shipped_starters()[persona.voice].facts:
+                Knowledge(db).add_fact(persona, fact, about="persona", later=True)
             mark_starter(db, persona.voice, has_facts=True)
 
 
@@ -101,7 +108,9 @@ def create_persona(
             description=description,
             greeting=greeting,
         )
-        _add_facts(db, persona, [fact for fact in facts if fact.strip()])
+        knowledge = Knowledge(db)
+        for fact in filter(str.strip, facts):
+            knowledge.add_fact(persona, fact, about="persona")
     return persona
 
 
@@ -125,26 +134,44 @@ def rename_persona(
             description=current.description if description is None else description.strip(),
             greeting=current.greeting if greeting is None else greeting.strip(),
         )
+        if edited.name != current.name:
+            edited = replace(edited, greeting=_renamed(edited.greeting, current, edited))
+            _rename_in_facts(db, current, edited)
         personas.update_persona(db, edited)
     return edited
 
 
 def delete_persona(db: Database, persona: Persona) -> None:
-    """Erase the persona with its history, facts, taught replies and weights."""
-    personas.delete_persona(db, persona.id)
+    """Erase all that `describe_deletion` names, from the automatic backups too."""
+    with transaction(db):
+        delete_facts_told_to(db, persona.id)
+        personas.delete_persona(db, persona.id)
     folder = paths.persona_folder(persona.id)
     if folder.exists():
         shutil.rmtree(folder)
+    purge(db)
+    renew_automatic_backups(db)
 
 
-def _add_facts(db: Database, persona: Persona, facts: list[str]) -> None:
-    if not facts:
-        return
-    from desktop_chat.knowledge.knowledge import Knowledge
+def describe_deletion(persona: Persona) -> str:
+    return (
+        f"Deleting {persona.name} erases its conversations, imported messages, facts, taught "
+        "replies and trained voice. What you told it about yourself goes too, unless you pinned it."
+    )
 
+
+def _rename_in_facts(db: Database, old: Persona, new: Persona) -> None:
     knowledge = Knowledge(db)
-    for fact in facts:
-        knowledge.add_fact(persona, fact, about="persona")
+    for fact in knowledge.facts(old):
+        is_name = fact.text.rstrip(".").casefold() == f"my name is {old.name}".casefold()
+        if is_name and fact.persona_id == old.id and fact.current:
+            knowledge.edit_fact(new, fact.id, f"My name is {new.name}.")
+
+
+def _renamed(text: str, old: Persona, new: Persona) -> str:
+    if new.name.casefold() in text.casefold() and old.name.casefold() in new.name.casefold():
+        return text
+    return re.sub(rf"(?i)(?<![\w']){re.escape(old.name)}(?![\w'])", lambda _: new.name, text)
 
 
 def _checked(db: Database, name: str, owner: Persona | None = None) -> str:

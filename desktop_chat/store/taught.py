@@ -1,10 +1,8 @@
 """Queries on taught prompts and their replies."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from sqlite_utils import Database
-
-from desktop_chat.store.database import transaction
 
 
 def taught_revision(db: Database) -> int:
@@ -62,13 +60,3 @@ def delete_replies(db: Database, persona_id: int, prompts: Iterable[str]) -> Non
 
 def delete_unanswered_prompts(db: Database) -> None:
     db.execute("DELETE FROM taught_prompts WHERE id NOT IN (SELECT prompt_id FROM taught_replies)")
-
-
-def delete_taught_where(db: Database, holds: Callable[[str], bool]) -> None:
-    """Delete every persona's prompts and replies whose text passes the test."""
-    with transaction(db):
-        for table in ("taught_prompts", "taught_replies"):
-            rows = db.execute(f"SELECT id, text FROM {table}").fetchall()
-            doomed = [(row_id,) for row_id, text in rows if holds(text)]
-            db.conn.executemany(f"DELETE FROM {table} WHERE id = ?", doomed)
-        delete_unanswered_prompts(db)

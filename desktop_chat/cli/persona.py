@@ -1,0 +1,115 @@
+"""`persona`: making, listing, sharing and deleting personas."""
+
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from desktop_chat.chat import personas
+from desktop_chat.chat.user_data import check_not_ours
+from desktop_chat.cli.common import (
+    check_free,
+    emit,
+    existing_file,
+    force_option,
+    json_option,
+    new_file,
+    note,
+)
+from desktop_chat.core.records import Persona
+from desktop_chat.store.database import open_store
+
+_KINDS = {"starter": "starter", "custom": "hand-made", "learned": "learned"}
+
+
+@click.group()
+def persona() -> None:
+    """Make, list, rename, export, import and delete personas."""
+
+
+@persona.command()
+@click.argument("name")
+@click.option(
+    "--fact",
+    "facts",
+    multiple=True,
+    metavar="TEXT",
+    help='Something true of it, in its own words: "I live in Bergen." May be repeated.',
+)
+@json_option
+def new(name: str, facts: tuple[str, ...], as_json: bool) -> None:
+    """Make a persona."""
+    with closing(open_store()) as db:
+        made = personas.create_persona(db, name, facts)
+    emit(as_json, _record(made), f"Made {made.name}.")
+
+
+@persona.command("list")
+@json_option
+def list_(as_json: bool) -> None:
+    """List the personas."""
+    with closing(open_store()) as db:
+        for one in personas.ensure_starters(db):
+            about = one.description.partition("\n")[0][:100]
+            emit(as_json, _record(one), f"{one.name} ({_KINDS[one.kind]})  {about}".rstrip())
+
+
+@persona.command()
+@click.argument("name")
+@click.argument("new_name")
+@json_option
+def rename(name: str, new_name: str, as_json: bool) -> None:
+    """Give a persona another name."""
+    with closing(open_store()) as db:
+        old = personas.find_persona(db, name)
+        renamed = personas.rename_persona(db, old, new_name)
+    emit(as_json, _record(renamed), f"{old.name} is now {renamed.name}.")
+
+
+@persona.command()
+@click.argument("name")
+@click.argument("file", type=new_file)
+@force_option
+@json_option
+def export(name: str, file: Path, force: bool, as_json: bool) -> None:
+    """Save a persona as a file that others can import."""
+    from desktop_chat.chat.persona_files import describe_export, export_persona
+
+    check_not_ours(file)
+    check_free(file, force)
+    with closing(open_store()) as db:
+        found = personas.find_persona(db, name)
+        export_persona(db, found, file)
+    emit(as_json, _record(found) | {"file": str(file)}, f"Saved {found.name} to {file}.")
+    note(describe_export(found))
+
+
+@persona.command("import")
+@click.argument("file", type=existing_file)
+@json_option
+def import_(file: Path, as_json: bool) -> None:
+    """Add the persona in an exported file, or in a character card (PNG or JSON)."""
+    from desktop_chat.chat.persona_files import import_persona
+
+    with closing(open_store()) as db:
+        added = import_persona(db, file)
+    emit(as_json, _record(added), f"Imported {added.name}.")
+
+
+@persona.command()
+@click.argument("name")
+@click.option("--yes", is_flag=True, help="Do not ask first. Only a terminal is asked.")
+@json_option
+def delete(name: str, yes: bool, as_json: bool) -> None:
+    """Erase a persona with its history, facts, taught replies and weights."""
+    with closing(open_store()) as db:
+        found = personas.find_persona(db, name)
+        if not yes and sys.stdin.isatty():
+            click.confirm(f"{personas.describe_deletion(found)} Go on?", abort=True, err=True)
+        personas.delete_persona(db, found)
+    emit(as_json, _record(found), f"Deleted {found.name}.")
+
+
+def _record(one: Persona) -> dict[str, object]:
+    return {"name": one.name, "kind": one.kind, "description": one.description}

@@ -1,0 +1,46 @@
+"""`teach`: learning replies from a file."""
+
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from desktop_chat.chat.personas import find_persona
+from desktop_chat.chat.taught import TaughtReplies
+from desktop_chat.cli.common import emit, existing_file, json_option, note, persona_option
+from desktop_chat.importers.replies import read_reply_pairs
+from desktop_chat.store.database import open_store
+
+_WORTH_A_NOTE = 1000
+
+
+@click.command()
+@click.argument("file", type=existing_file)
+@click.option("--replace", is_flag=True, help="Drop the replies that these prompts had before.")
+@click.option(
+    "--multilingual/--english",
+    default=None,
+    help="The encoder for all that this persona is taught. The multilingual one understands "
+    "rewordings in about 50 languages, and is a download of 480 MB.",
+)
+@persona_option
+@json_option
+def teach(
+    file: Path, replace: bool, multilingual: bool | None, persona_name: str | None, as_json: bool
+) -> None:
+    """Learn replies from a table with prompt and reply columns, or from ChatterBot YAML."""
+    notes: list[str] = []
+    pairs = read_reply_pairs(file, notes=notes)
+    with closing(open_store()) as db:
+        persona = find_persona(db, persona_name)
+        if multilingual or len(pairs) >= _WORTH_A_NOTE:
+            note(f"Teaching {persona.name}…")
+        counts = TaughtReplies(db).teach(
+            persona.id, pairs, replace=replace, multilingual=multilingual
+        )
+    for remark in notes:
+        note(remark)
+    replies = f"{counts.replies:,} {'reply' if counts.replies == 1 else 'replies'}"
+    prompts = f"{counts.prompts:,} {'prompt' if counts.prompts == 1 else 'prompts'}"
+    emit(as_json, asdict(counts), f"Taught {persona.name} {replies} to {prompts}.")
