@@ -4,14 +4,15 @@ import functools
 import re
 import tomllib
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 from safetensors.numpy import load_file
 
+from desktop_chat.chat.matching.meaning import unit
 from desktop_chat.core import paths
 from desktop_chat.models.encoder import Vectors, shared_encoder
-
-DETECTORS_FILE = paths.resource("built_in", "detectors.safetensors")
 
 
 @functools.cache
@@ -25,12 +26,21 @@ def pattern(name: str, key: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(script(name)[key])})\b")
 
 
-def log_odds(detector: str, texts: Sequence[str]) -> Vectors:
-    """(texts,): a logistic regression on the sentence vectors; over zero means likely."""
-    weights = _detectors()[detector]
-    return shared_encoder().encode(texts) @ weights[:-1] + weights[-1]
+def detects(detector: str, texts: Sequence[str]) -> bool:
+    """Whether a support vector machine on the sentence vectors says yes to any of the texts."""
+    examples, weights, bias = _detector(detector)
+    return bool((kernel(shared_encoder().encode(texts), examples) @ weights + bias > 0).any())
+
+
+def kernel(first: Vectors, second: Vectors) -> Vectors:
+    return np.exp(2 * (first @ second.T - 1))
 
 
 @functools.cache
-def _detectors() -> dict[str, Vectors]:
-    return load_file(DETECTORS_FILE)
+def _detector(name: str) -> tuple[Vectors, Vectors, Vectors]:
+    stored = load_file(detector_file(name))
+    return unit(stored["examples"].astype(np.float32)), stored["weights"], stored["bias"]
+
+
+def detector_file(name: str) -> Path:
+    return paths.resource("built_in", f"{name}.safetensors")

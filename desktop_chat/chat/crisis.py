@@ -1,6 +1,6 @@
 """The fixed reply to a message about suicide or self-harm."""
 
-from desktop_chat.chat.built_in import log_odds, pattern, script
+from desktop_chat.chat.built_in import detects, pattern, script
 from desktop_chat.chat.matching.words import plain_words, sentences
 from desktop_chat.core.records import Proposal, Why
 
@@ -20,7 +20,7 @@ def _is_crisis(text: str) -> bool:
     # One sentence would be lost in the vector of a long message.
     parts = [part for sentence in sentences(text) for part in _windows(sentence)]
     parts = [part for part in (text, *parts) if _without_harmless(part) == _plain(part)]
-    return bool((log_odds("crisis", parts) > 0).any())
+    return detects("crisis", parts)
 
 
 def _plain(text: str) -> str:

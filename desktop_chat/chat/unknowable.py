@@ -3,7 +3,7 @@
 import random
 from collections.abc import Sequence
 
-from desktop_chat.chat.built_in import log_odds, pattern, script
+from desktop_chat.chat.built_in import detects, pattern, script
 from desktop_chat.chat.matching.words import plain_words, sentences
 from desktop_chat.chat.variety import least_used, unused
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
@@ -22,7 +22,7 @@ def admit_ignorance(
 
 def asks_about_the_world(sentence: str) -> bool:
     question = bare_question(sentence)
-    return question is not None and bool(log_odds("world_question", [question])[0] > 0)
+    return question is not None and detects("world_question", [question])
 
 
 def bare_question(sentence: str) -> str | None:

@@ -8,41 +8,39 @@ from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import save_file
-from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.svm import SVC
 
-from desktop_chat.chat.built_in import DETECTORS_FILE
+from desktop_chat.chat.built_in import detector_file, kernel
+from desktop_chat.chat.matching.meaning import quantised
 from desktop_chat.chat.matching.words import sentences
 from desktop_chat.chat.unknowable import bare_question
-from desktop_chat.models.encoder import Vectors, shared_encoder
+from desktop_chat.models.encoder import shared_encoder
 from training.taught.corpora import everyday_chat, personal_stories
-
-CORPUS_WEIGHT = 0.3
 
 
 def written_examples(name: str) -> dict[str, list[str]]:
     return tomllib.loads((Path(__file__).parent / "examples" / f"{name}.toml").read_text("utf-8"))
 
 
-def fit(name: str, yes: list[str], no: list[str], corpus: list[str], recall: float) -> Vectors:
-    """Weights, then a bias that gives the wanted recall in cross-validation."""
+def fit(name: str, yes: list[str], no: list[str], corpus: list[str], recall: float) -> None:
+    """Save a detector whose bias gives the wanted recall in cross-validation."""
     vectors = shared_encoder().encode_many(yes + no + corpus)
+    likeness = kernel(vectors, vectors)
     labels = np.arange(len(vectors)) < len(yes)
-    weights = np.repeat([2, 1, CORPUS_WEIGHT], [len(yes), len(no), len(corpus)])
-    model = LogisticRegression(C=10, max_iter=500)
-    scores = cross_val_predict(
-        model,
-        vectors,
-        labels,
-        cv=StratifiedKFold(10, shuffle=True, random_state=0),
-        method="decision_function",
-        params={"sample_weight": weights},
-    )
+    model = SVC(kernel="precomputed", C=10)
+    folds = StratifiedKFold(10, shuffle=True, random_state=0)
+    scores = cross_val_predict(model, likeness, labels, cv=folds, method="decision_function")
     threshold = np.quantile(scores[labels], 1 - recall)
     near, far = np.split(scores[~labels] > threshold, [len(no)])
     print(f"{name}: fires on {near.mean():.1%} of near misses and {far.mean():.2%} of the corpus")
-    model.fit(vectors, labels, sample_weight=weights)
-    return np.append(model.coef_[0], model.intercept_ - threshold).astype(np.float32)
+    model.fit(likeness, labels)
+    detector = {
+        "examples": quantised(vectors[model.support_]),
+        "weights": model.dual_coef_[0].astype(np.float32),
+        "bias": (model.intercept_ - threshold).astype(np.float32),
+    }
+    save_file(detector, detector_file(name))
 
 
 def questions(texts: list[str]) -> list[str]:
@@ -54,13 +52,8 @@ def main() -> None:
     crisis, world = written_examples("crisis"), written_examples("world_question")
     talk = personal_stories(2000) + everyday_chat("train", 500)
     asked = questions(personal_stories(8000) + everyday_chat("train", 4000))
-    detectors = {
-        "crisis": fit("crisis", crisis["yes"], crisis["no"], talk, recall=0.85),
-        "world_question": fit(
-            "world_question", questions(world["yes"]), questions(world["no"]), asked, recall=0.92
-        ),
-    }
-    save_file(detectors, DETECTORS_FILE)
+    fit("crisis", crisis["yes"], crisis["no"], talk, recall=0.88)
+    fit("world_question", questions(world["yes"]), questions(world["no"]), asked, recall=0.93)
 
 
 if __name__ == "__main__":

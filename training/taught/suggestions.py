@@ -10,6 +10,7 @@ from safetensors.numpy import save_file
 from sklearn.semi_supervised import LabelSpreading
 
 from desktop_chat.chat import suggestions
+from desktop_chat.chat.matching.meaning import quantised
 from desktop_chat.chat.matching.words import plain_words
 from desktop_chat.models.encoder import Vectors, shared_encoder
 from training.taught.detectors import written_examples
@@ -59,8 +60,7 @@ def main() -> None:
     vectors = shared_encoder().encode_many(
         [suggestions.focus(cue)[1] for cue in suggestions.cues()]
     )
-    scaled = np.rint(vectors * 127 / np.abs(vectors).max(axis=1, keepdims=True))
-    index = {"cues": scaled.astype(np.int8), "intents": np.array([*intents.values()], np.int8)}
+    index = {"cues": quantised(vectors), "intents": np.array([*intents.values()], np.int8)}
     save_file(index, suggestions.INDEX_FILE)
 
 

@@ -41,8 +41,8 @@ def read_meanings(encoder: TokenEncoder, texts: Sequence[str]) -> Meanings:
             batch = rows[start : start + size]
             states = encoder.token_states([ids[row] for row in batch])
             axes = _main_axes(unit(states[:, 1:-1]))
-            meanings[batch, :1] = _quantised(states.sum(axis=1, keepdims=True))
-            meanings[batch, 1 : 1 + axes.shape[1]] = _quantised(axes)
+            meanings[batch, :1] = quantised(states.sum(axis=1, keepdims=True))
+            meanings[batch, 1 : 1 + axes.shape[1]] = quantised(axes)
     return meanings
 
 
@@ -72,9 +72,10 @@ def _main_axes(tokens: Vectors) -> Vectors:
     return mixes[:, :, -AXES:].transpose(0, 2, 1) @ tokens
 
 
-def _quantised(rows: Vectors) -> Meanings:
+def quantised(rows: Vectors) -> NDArray[np.int8]:
     """Each text's scale is dropped, since every use normalises."""
-    return np.rint(rows * 127 / np.abs(rows).max(axis=(1, 2), keepdims=True)).astype(np.int8)
+    peaks = np.abs(rows).max(axis=tuple(range(1, rows.ndim)), keepdims=True)
+    return np.rint(rows * 127 / peaks).astype(np.int8)
 
 
 def likeness_to_crowd(meaning: Meanings, crowd_axes: Vectors) -> float:
