@@ -8,6 +8,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -18,11 +19,12 @@ from desktop_chat.chat.backup_files import PERSONAS, SETTINGS, STORE
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.files import replacing
+from desktop_chat.learning.versions import list_versions
 from desktop_chat.store import backups, conversations
 from desktop_chat.store.database import make_data_folder, open_store
 from desktop_chat.store.failures import DamagedStoreError, explained
 from desktop_chat.store.in_use import LOCK_FILE, sole_use
-from desktop_chat.store.personas import list_personas
+from desktop_chat.store.personas import list_personas, update_persona
 from desktop_chat.store.search import purge_word_index
 
 DAMAGED = "damaged"
@@ -69,11 +71,7 @@ def restore_automatic_backup() -> Path | None:
         kept = _keep_present_data()
         (workspace / STORE).replace(folder / STORE)
         with closing(open_store()) as db:
-            known = {str(persona.id) for persona in list_personas(db)}
-        # The next persona would get the id of one made since the backup, and with it its weights.
-        for weights in (folder / PERSONAS).glob("*"):
-            if weights.name not in known:
-                shutil.rmtree(weights)
+            _match_weights_to_store(db)
     return kept
 
 
@@ -151,6 +149,18 @@ def _copy_latest_sound_backup(target: Path) -> None:
         f"{paths.backups_folder()} holds no usable automatic backup. "
         "Restore a backup of your own, or start afresh. Nothing was changed."
     )
+
+
+def _match_weights_to_store(db: Database) -> None:
+    """An automatic backup holds no weights, and training may have moved on since it was taken."""
+    personas = list_personas(db)
+    for persona in personas:
+        kept = list_versions(persona.id)
+        if persona.version and kept and persona.version not in kept:
+            update_persona(db, replace(persona, version=kept[-1]))
+    # The next persona would get the id of one made since the backup, and with it its weights.
+    known = {paths.persona_folder(persona.id) for persona in personas}
+    _delete([folder for folder in paths.data_folder().glob(f"{PERSONAS}/*") if folder not in known])
 
 
 def _keep_present_data() -> Path | None:

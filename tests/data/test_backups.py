@@ -5,6 +5,7 @@ import subprocess
 import sys
 import zipfile
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -14,6 +15,7 @@ from desktop_chat.core.errors import UserError
 from desktop_chat.core.settings import Settings, load_settings, save_settings
 from desktop_chat.store import backups
 from desktop_chat.store.database import open_store
+from desktop_chat.store.personas import get_persona, update_persona
 
 
 def add_weights(persona_id, content):
@@ -60,6 +62,20 @@ def test_a_restore_can_be_undone(backup, write, saved_texts):
     assert saved_texts() == ["before"] and not weights.exists()
     user_data.restore(kept)
     assert saved_texts() == ["before", "after"] and weights.exists()
+
+
+def test_an_automatic_backup_is_matched_to_the_weights_that_are_left(write, db):
+    write("hello")
+    update_persona(db, replace(get_persona(db, 1), version=7))
+    take_automatic_backup()
+    db.close()
+    kept, orphan = add_weights(1, b"another version"), add_weights(9, b"a later persona")
+    before_restore = user_data.restore_automatic_backup()
+    with closing(open_store()) as restored:
+        assert get_persona(restored, 1).version == 1
+    assert kept.exists() and not orphan.exists()
+    user_data.restore(before_restore)
+    assert orphan.exists()
 
 
 def with_member(name):
