@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QStackedWidget, QWidget
 
 from desktop_chat.core.records import Persona
 from desktop_chat.ui.backend import Backend
@@ -32,6 +32,9 @@ class LessonsPage(QWidget):
         self._lesson: Lesson | None = None
         self._adding = False
         self.search = SearchField("Search taught replies")
+        self.multilingual = QCheckBox("Other languages")
+        self.multilingual.setToolTip("Understand rewordings in languages other than English")
+        self.multilingual.clicked.connect(self._switch_encoder)
         self.lessons = RowList("Taught replies")
         self.prompts = text_field("When I write", "What's the wifi password?")
         self.replies = text_field("It replies with one of", "It's on the card by the door.")
@@ -52,9 +55,10 @@ class LessonsPage(QWidget):
         self._views.addWidget(frame(halves(self.lessons, editor)))
         from_file = Button("From a file…", self._pick_file)
         from_file.setToolTip("A table with prompt and reply columns, or ChatterBot YAML")
+        top = row(self.search, self.multilingual, gap=14, grow=self.search)
         foot = row(self.summary, from_file, self.add, grow=self.summary)
         self.setLayout(
-            column(self.search, self._views, foot, gap=12, margins=PAGE_MARGINS, grow=self._views)
+            column(top, self._views, foot, gap=12, margins=PAGE_MARGINS, grow=self._views)
         )
         self.setFocusProxy(self.search)
         self.search.settled.connect(self._read)
@@ -83,6 +87,10 @@ class LessonsPage(QWidget):
             lambda backend: _list_lessons(backend, persona_id, query),
             lambda found: self._show(*found, wanted_id),
         )
+        self._services.worker.do(
+            lambda backend: backend.companion.taught.is_multilingual(persona_id),
+            self.multilingual.setChecked,
+        )
 
     def _show(self, rows: list[Row], total: int, wanted_id: int) -> None:
         if self._adding and not wanted_id:
@@ -92,6 +100,7 @@ class LessonsPage(QWidget):
             # An edit in progress outlives a refresh.
             if wanted_id or self.lessons.current_item() != self._lesson:
                 self._edit(self.lessons.current_item())
+        self.multilingual.setVisible(bool(rows))
         self.summary.setText(wording.listed(len(rows), total, "taught reply", "taught replies"))
         if self.search.text():
             self.empty.say("No such reply", "Try other words.")
@@ -149,6 +158,24 @@ class LessonsPage(QWidget):
             f"{self._persona.name} will no longer have a set reply to “{lesson.prompts[0][:200]}”."
         )
         confirm(self, "Delete this taught reply?", text, "Delete", delete)
+
+    def _switch_encoder(self, wanted: bool) -> None:
+        persona_id = self._persona_id
+
+        def switch() -> None:
+            self._services.banner.tell("Getting ready. Replies wait until then.", lasting=True)
+            self._services.report(
+                lambda backend: backend.companion.taught.teach(persona_id, [], multilingual=wanted),
+                f"Rewordings are now matched {'in many languages' if wanted else 'in English'}.",
+            )
+            self._read()
+
+        self.multilingual.setChecked(not wanted)
+        if wanted:
+            text = "This downloads a model of 480 MB, once. Nothing that you wrote is sent."
+            confirm(self, "Understand other languages?", text, "Turn on", switch, danger=False)
+        else:
+            switch()
 
     def _pick_file(self) -> None:
         persona_id = self._persona_id

@@ -1,6 +1,7 @@
 """Menus and their shortcuts, and the sidebar's buttons that do the same."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QAction, QKeySequence
@@ -121,10 +122,10 @@ def _fill_view(window: "MainWindow", menu: QMenu) -> None:
         window.view.page.setFocus()
 
     for tab, caption in enumerate(TABS):
-        _add(menu, f"&{caption}", lambda tab=tab: go_to(tab), f"Ctrl+{tab + 1}")  # type: ignore[misc]
+        _add(menu, f"&{caption}", partial(go_to, tab), f"Ctrl+{tab + 1}")
     menu.addSeparator()
     larger = _add(menu, "&Larger text", lambda: window.services.step_text_size(1))
-    larger.setShortcuts(["Ctrl++", "Ctrl+="])
+    larger.setShortcuts([QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")])
     _add(menu, "&Smaller text", lambda: window.services.step_text_size(-1), "Ctrl+-")
     _add(menu, "&Usual text size", lambda: window.services.set_look(text_percent=100), "Ctrl+0")
 
@@ -152,6 +153,6 @@ def _menu_of(window: "MainWindow", actions: list[QAction]) -> QMenu:
 
 def _with_chosen(
     window: "MainWindow", chosen: Callable[[], Any]
-) -> Callable[[Callable[..., None]], Action]:
+) -> Callable[[Callable[..., object]], Action]:
     """Turn an action on a persona or a conversation into one on whichever is chosen, if any."""
     return lambda act: lambda: (item := chosen()) and act(window, window.services, item)

@@ -1,9 +1,13 @@
 """What the window shows when the store cannot be opened: the cause, and the ways out."""
 
+from datetime import datetime
+
+from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.store.backups import automatic_backups
 from desktop_chat.store.failures import DamagedStoreError
 from desktop_chat.ui.actions import data
+from desktop_chat.ui.kit import wording
 from desktop_chat.ui.kit.layouts import column
 from desktop_chat.ui.kit.widgets import Button, EmptyView
 from desktop_chat.ui.services import Services
@@ -11,11 +15,14 @@ from desktop_chat.ui.services import Services
 
 class RecoveryPage(EmptyView):
     def __init__(self, services: Services, error: UserError) -> None:
-        damaged = isinstance(error, DamagedStoreError)
-        ways = {}
-        if damaged and automatic_backups():
-            ways["Restore the latest automatic backup"] = lambda: data.restore_automatic(services)
-        if damaged:
+        heading, advice, ways = "Your data could not be opened", str(error), {}
+        if isinstance(error, DamagedStoreError):
+            heading = "Your data is damaged"
+            advice = f"The file {paths.store_file()} cannot be read, and has been left as it is."
+            for latest in automatic_backups()[:1]:
+                taken = wording.moment(datetime.fromtimestamp(latest.stat().st_mtime))
+                advice += f"\nLatest automatic backup: {taken}."
+                ways["Restore the automatic backup"] = lambda: data.restore_automatic(services)
             ways["Restore a backup of my own…"] = lambda: data.restore(self, services)
             ways["Start afresh…"] = lambda: data.start_afresh(self, services)
         ways["Try again"] = lambda: data.try_opening_again(services)
@@ -23,5 +30,4 @@ class RecoveryPage(EmptyView):
             Button(caption, action, "" if number else "primary")
             for number, (caption, action) in enumerate(ways.items())
         ]
-        heading = "Your data is damaged" if damaged else "Your data could not be opened"
-        super().__init__("warning", heading, str(error), column(*buttons, margins=(56, 0, 56, 0)))
+        super().__init__("warning", heading, advice, column(*buttons, margins=(56, 0, 56, 0)))

@@ -238,6 +238,7 @@ class MainWindow(QMainWindow):
             self._stack.addWidget(recovery)
             self._show_page(recovery)
             self.recovery = recovery
+            self.services.banner.hide()
             self.sidebar.hide()
             self.menuBar().setEnabled(False)
 

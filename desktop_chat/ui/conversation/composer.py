@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent, QResizeEvent, QTextCursor
-from PySide6.QtWidgets import QTextEdit, QWidget
+from PySide6.QtWidgets import QSizePolicy, QTextEdit, QWidget
 
 from desktop_chat.core.records import MAX_MESSAGE_CHARACTERS
 from desktop_chat.ui.kit.layouts import STRETCH, column, frame, refill, row
@@ -76,9 +77,9 @@ class Composer(QWidget):
         self.chips = Chips()
         self.send_button = Button("Send", self.send_wanted.emit, "send", "send")
         self._counter = label(look="problem")
-        typed = column(self.field, margins=(0, 0, 0, 0))
-        box = frame(row(typed, self.send_button, margins=(12, 5, 5, 5), grow=typed), "composer")
-        box.layout().setAlignment(self.send_button, Qt.AlignmentFlag.AlignBottom)  # type: ignore[union-attr]
+        send = column(STRETCH, self.send_button, gap=0)
+        box = frame(row(self.field, send, margins=(12, 5, 5, 5), grow=self.field), "composer")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.setLayout(column(self.chips, box, self._counter))
         self.setFocusProxy(self.field)
         self.field.entered.connect(self.send_wanted)
@@ -114,8 +115,7 @@ class Chips(QWidget):
 
     def offer(self, suggestions: Sequence[str]) -> None:
         self.buttons = [
-            Button(text, lambda text=text: self.picked.emit(text), "chip")  # type: ignore[misc]
-            for text in suggestions
+            Button(text, partial(self.picked.emit, text), "chip") for text in suggestions
         ]
         refill(self._line, *self.buttons)
         self.setVisible(bool(suggestions))

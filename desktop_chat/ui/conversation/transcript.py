@@ -1,6 +1,7 @@
 """The scrolling list of bubbles."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QEvent, QModelIndex, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import (
@@ -52,15 +53,15 @@ class Transcript(PlainList):
         self.setAutoScroll(False)
         self._typing_timer = QTimer(self, interval=_TYPING_FRAME_MS)
         self._typing_timer.timeout.connect(self._animate)
-        self._offers = {
+        self._offers: dict[str, tuple[str, Callable[[SavedMessage | None], object]]] = {
             "Copy": ("copy", self.copy),
             "Try again": ("retry", lambda _: self.again_wanted.emit()),
             "Correct this reply": ("thumb-down", self.correction_wanted.emit),
             "Why this reply": ("why", self.why_wanted.emit),
         }
         self.buttons = {
-            name: Button(name, lambda act=act: act(self._target), "icon", glyph)  # type: ignore[misc]
-            for name, (glyph, act) in self._offers.items()
+            name: Button(name, partial(self._act, name, None), "icon", glyph)
+            for name, (glyph, _) in self._offers.items()
         }
         self._tools = frame(row(*self.buttons.values(), gap=0))
         self._tools.setParent(self.viewport())
@@ -162,9 +163,11 @@ class Transcript(PlainList):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for name in self._offered(bubble):
-            act = self._offers[name][1]
-            menu.addAction(name, lambda act=act: act(bubble.message))
+            menu.addAction(name, partial(self._act, name, bubble.message))
         menu.popup(self.viewport().mapToGlobal(at))
+
+    def _act(self, name: str, message: SavedMessage | None) -> None:
+        self._offers[name][1](message or self._target)
 
     def _offered(self, bubble: Bubble) -> list[str]:
         if bubble.mine or bubble.message.why is None:

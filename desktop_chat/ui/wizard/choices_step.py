@@ -25,8 +25,8 @@ class ChoicesStep(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.consent = QCheckBox("I have their consent, or the right to decide")
-        self.mask = QCheckBox("Hide private details")
-        self.mask.setChecked(True)
+        self.hide_details = QCheckBox("Hide private details")
+        self.hide_details.setChecked(True)
         self.skip_dates = QCheckBox("Leave out a stretch of days")
         self.first, self.last = _date_field("First day left out"), _date_field("Last day left out")
         self.words = line_field(
@@ -45,7 +45,7 @@ class ChoicesStep(QWidget):
         )
         left_out = card(
             label("Leave out anything that you would rather not meet again", "strong"),
-            column(self.mask, row(27, label(masked, "small"), gap=0), gap=2),
+            column(self.hide_details, row(27, label(masked, "small"), gap=0), gap=2),
             self._dates,
             captioned(self.words),
             self._chats,
@@ -83,12 +83,14 @@ class ChoicesStep(QWidget):
             left_out_dates=((first, last),) if self.skip_dates.isChecked() else (),
             left_out_chats=tuple(chat.name for chat in self.chats.selected_items()),
             left_out_words=tuple(filter(None, words)),
-            mask_private_details=self.mask.isChecked(),
+            mask_private_details=self.hide_details.isChecked(),
         )
 
 
 def _date_field(name: str) -> QDateEdit:
-    field = QDateEdit(calendarPopup=True, displayFormat="d MMM yyyy")
+    field = QDateEdit()
+    field.setCalendarPopup(True)
+    field.setDisplayFormat("d MMM yyyy")
     field.setAccessibleName(name)
     field.setEnabled(False)
     return field

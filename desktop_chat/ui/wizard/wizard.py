@@ -56,7 +56,7 @@ class Wizard(QWidget):
         summary.setText("From a chat export to a persona that writes like that person")
         words = column(STRETCH, title, summary, STRETCH, gap=1)
         header = row(Emblem(38, "voice"), words, gap=12, margins=(24, 10, 16, 10), grow=words)
-        marks = row(*self._marks, gap=6, margins=(24, 14, 24, 10))
+        marks = row(*self._marks, gap=6, margins=(24, 18, 24, 14))
         for place in range(marks.count()):
             marks.setStretch(place, 1)
         foot = row(STRETCH, self.back, self.next, margins=(24, 10, 24, 16))
