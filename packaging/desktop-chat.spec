@@ -13,8 +13,8 @@ ROOT = HERE.parent
 RESOURCES = Path("desktop_chat", "resources")
 
 UNUSED_MODULES = [
-    # The encoder is inside, so the bundle has no code to download anything with.
-    "huggingface_hub",
+    # The one optional download works over plain HTTPS too.
+    "hf_xet",
     # Optional imports of our dependencies, which a developer's environment may satisfy.
     *["PIL", "pandas", "scipy", "sklearn", "tensorboard", "onnx", "google", "rich", "pygments"],
     *["pytest", "_pytest", "hypothesis", "mypy", "setuptools", "tkinter", "readline", "fsspec"],
@@ -32,7 +32,7 @@ analysis = Analysis(
     [str(ROOT / "desktop_chat" / "__main__.py")],
     pathex=[str(ROOT)],
     hookspath=[str(HERE / "hooks")],
-    hiddenimports=collect_submodules("desktop_chat.cli"),
+    hiddenimports=[*collect_submodules("desktop_chat.cli"), "huggingface_hub.file_download"],
     excludes=UNUSED_MODULES,
     datas=[
         (str(ROOT / "resources"), str(RESOURCES)),
@@ -61,7 +61,8 @@ def without_orphans(entries):
 binaries = without_orphans(used(analysis.binaries))
 # direct_url.json records the path of the checkout that the bundle was built in.
 datas = [entry for entry in used(analysis.datas) if not entry[0].endswith("direct_url.json")]
-sources = [source for _, source, _ in (*analysis.pure, *binaries, *datas) if Path(source).is_absolute()]
+collected = (*analysis.pure, *binaries, *datas)
+sources = [source for _, source, _ in collected if Path(source).is_absolute()]
 Path(workpath, "sources.txt").write_text("\n".join(sources), encoding="utf-8")
 
 windows = sys.platform == "win32"
