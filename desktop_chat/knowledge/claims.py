@@ -4,21 +4,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from desktop_chat.core.facts import Fact
-from desktop_chat.knowledge.lexicon import lexicon
+from desktop_chat.knowledge.entities import Entity, belongings
 from desktop_chat.knowledge.ontology import (
     DESCRIBING,
-    is_being,
     is_person,
+    is_pet,
     relation_for_noun,
     relation_named,
 )
 from desktop_chat.knowledge.reading import Clause, Span
-from desktop_chat.knowledge.referents import Entity, Referents, is_pronoun
+from desktop_chat.knowledge.referents import Referents
 from desktop_chat.knowledge.values import checked_triple
 from desktop_chat.knowledge.wording import fill, possessive, sentence, with_article
-from desktop_chat.knowledge.words import content_words, fold, has_word, is_a, listed, words
+from desktop_chat.knowledge.words import content_words, first_word, fold, is_pronoun, listed, words
 
-SURE = 0.6
+SURE = 0.75
 """Below this the clause is kept as text alone: a wrong triple is worse than a missed one."""
 
 
@@ -27,189 +27,143 @@ class Claim:
     fact: Fact
     past: bool = False
     implied: bool = False
-    """ "My aunt is a vet" implies an aunt."""
+    """Not said outright, as "my aunt is a vet" implies an aunt."""
     confidence: float = 1.0
 
 
-def triple(
-    entity: Entity,
-    relation: str,
-    value: str,
-    said: str,
-    *,
-    mode: str = "yes",
-    value_node: str | None = None,
-) -> Claim:
-    says = relation_named(relation).says
+def triple(entity: Entity, relation: str, value: str, said: str = "", mode: str = "yes") -> Claim:
+    says, label = relation_named(relation).says, entity.label
     if relation == "name" and entity.plural:
         says = "one of {S} is called {V}"
-    text = fill(
-        says,
-        entity.label,
-        plural=entity.plural,
-        relation=relation,
-        value=value,
-        positive=mode != "no",
-    )
+    elif relation != "name" and "#" in entity.node:
+        label = entity.name or label
+    positive = mode != "no"
+    text = sentence(fill(says, label, entity.plural, positive, R=relation, V=value))
     fact = Fact(
-        text=sentence(text),
+        text=text,
         node=entity.node,
         relation=relation,
         value=value,
-        positive=mode != "no",
-        value_node=value_node,
-        said=said or sentence(text),
+        positive=positive,
+        said=said or text,
         persona_id=entity.persona_id,
     )
     return Claim(fact, past=mode == "past")
 
 
+def having(owner: Entity, value: str, node: str, said: str = "", mode: str = "yes") -> Claim:
+    claim = triple(owner, "has", value, said, mode)
+    return claim if mode == "no" else replace(claim, fact=replace(claim.fact, value_node=node))
+
+
+def implied_by(owner: Entity, entity: Entity, said: str = "", mode: str = "yes") -> list[Claim]:
+    """Speaking of my aunt or my dog says that I have one; "my day" is worth no such fact."""
+    noun = entity.label.removeprefix(f"{possessive(owner.label)} ").removeprefix("the ")
+    if not (is_person(noun) or is_pet(noun)) or relation_for_noun(noun) or mode == "no":
+        return []
+    value = noun if entity.plural else with_article(noun)
+    return [replace(having(owner, value, entity.node, said, mode), implied=True)]
+
+
 def subject_and_relation(referents: Referents, span: Span) -> tuple[list[Entity], str]:
-    """ "My address is ..." is about me, though the tagger points at "address"."""
+    """In "my address is ...", the subject is the speaker, though the span points at "address"."""
     noun = span.subject
     if noun and noun.relation in ("none", "of") and span.relation in (*DESCRIBING, "name"):
-        relation = relation_for_noun(noun.text)
-        is_description = span.relation in ("place", "time") and relation not in (
-            "home",
-            "birthday",
-            "address",
-        )
-        if relation and not is_description and (noun.relation == "of" or noun.before != "the"):
+        relation = relation_for_noun(noun.text) if noun.before != "the" else None
+        locates = span.relation in ("place", "time")
+        if relation and (not locates or relation in ("home", "address", "birthday")):
             return referents.owners(noun), relation
     return referents.owners(span), span.relation
 
 
-def find_claims(
-    referents: Referents, clauses: Sequence[Clause], *, sure: float = SURE
-) -> list[Claim]:
+def find_claims(referents: Referents, clauses: Sequence[Clause], sure: float = SURE) -> list[Claim]:
     claims: list[Claim] = []
     message = " ".join(clause.text for clause in clauses)
     for clause in clauses:
         referents.enter(clause)
-        if clause.kind != "statement" or has_word(clause.text, "supposing"):
+        if clause.kind != "statement":
             continue
         subject = referents.subject_of(clause)
-        said = _standing_alone(clause, subject)
-        found = [c for span in clause.spans for c in _span_claims(referents, span, said, message)]
-        found = [replace(c, confidence=min(c.confidence, clause.confidence)) for c in found]
-        claims += [claim for claim in found if claim.confidence >= sure]
-        told = any(
-            c.confidence >= sure and not c.implied and not _only_names(c, clause) for c in found
-        )
-        is_bare = any(span.relation == "bare" for span in clause.spans)
-        if subject and not told and not is_bare and _is_worth_keeping(clause):
+        said = _standing_alone(referents, clause, subject)
+        told = False
+        for span in clause.spans:
+            confidence = min(span.confidence, clause.confidence)
+            found = list(_triples(referents, span, said, message)) if confidence >= sure else []
+            claims += [replace(claim, confidence=confidence) for claim in found]
+            told |= bool(found) and span.relation not in ("of", "named")
+        if subject and not told and _is_worth_keeping(clause):
             fact = Fact(text=said, said=said, node=subject.node, persona_id=subject.persona_id)
             claims.append(Claim(fact, confidence=clause.confidence))
     return claims
 
 
-def _span_claims(referents: Referents, span: Span, said: str, message: str) -> Iterator[Claim]:
+def _triples(referents: Referents, span: Span, said: str, message: str) -> Iterator[Claim]:
     if span.asked or span.relation in ("none", "bare", "about"):
         return
     owners, relation = subject_and_relation(referents, span)
-    for owner in (
-        owners[:1]
-        if relation != "of" and not (span.subject and span.subject.text.endswith("s"))
-        else owners
-    ):
-        for claim in _triples(referents, owner, relation, span, said, message):
-            yield replace(claim, confidence=span.confidence)
-
-
-def _triples(
-    referents: Referents, owner: Entity, relation: str, span: Span, said: str, message: str
-) -> Iterator[Claim]:
     value, mode = span.text, span.mode
-    if relation == "of":
-        entity = next(iter(referents.entities(span)), None)
-        if entity and (is_person(value) or is_a(value, "pet")) and not relation_for_noun(value):
-            noun = (
-                value
-                if entity.plural
-                else with_article(
-                    entity.label.split()[-1]
-                    if " " not in value and "#" not in entity.node
-                    else value
-                )
-            )
-            yield replace(
-                triple(owner, "has", noun, said, mode=mode, value_node=entity.node), implied=True
-            )
-    elif relation == "partner":
-        node = next(iter(referents.belongings(owner, "partner")), f"{owner.node}/partner")
-        partner = Entity(owner.persona_id, node, f"{possessive(owner.label)} partner")
-        yield replace(
-            triple(owner, "has", "a partner", said, mode=mode, value_node=node), implied=True
-        )
+    if (relation, span.before) == ("job", "in"):
+        value = f"in {value}"
+    for owner in owners:
+        if relation == "of":
+            for entity in referents.entities(span)[:1]:
+                yield from implied_by(owner, entity, said, mode)
+        elif relation == "partner":
+            yield from _partnership(referents, owner, span, said)
+        elif relation == "named" and is_pronoun(value):
+            # "I met Bea. She's my aunt."
+            names = [entity.name for entity in referents.entities(span) if entity.name]
+            yield from (triple(owner, "name", name, said) for name in names)
+        elif checked := checked_triple(owner, relation, value, message):
+            if relation == "has" and (owned := referents.entities(span)):
+                yield having(owner, checked[1], owned[0].node, said, mode)
+            else:
+                yield triple(owner, *checked, said, mode)
+
+
+def _partnership(referents: Referents, owner: Entity, span: Span, said: str) -> Iterator[Claim]:
+    node = next(iter(belongings(referents.db, owner, "partner")), f"{owner.node}/partner")
+    partner = owner.owning(node, "partner")
+    if checked := checked_triple(partner, "name", span.text, said):
+        yield from implied_by(owner, partner, said, span.mode)
+        yield triple(partner, *checked, said, span.mode)
         if "married" in words(said):
-            yield triple(owner, "status", "married", said, mode=mode)
-        if checked := checked_triple(partner, "name", value, message):
-            yield triple(partner, *checked, said, mode=mode)
-    elif relation == "named" and is_pronoun(value):
-        # "I met Bea. She's my aunt."
-        for earlier in referents.entities(span):
-            if earlier.name:
-                yield triple(owner, "name", earlier.name, said)
-    elif checked := checked_triple(
-        owner, "name" if relation == "named" else relation, value, message
-    ):
-        owned = referents.entities(span) if relation == "has" and mode != "no" else []
-        yield triple(owner, *checked, said, mode=mode, value_node=owned[0].node if owned else None)
-
-
-def _only_names(claim: Claim, clause: Clause) -> bool:
-    """ "My aunt Bea bakes bread" says more than her name."""
-    mentions = [s.text for s in clause.spans if s.relation in ("named", "of", "none")]
-    is_aside = (
-        any(span.relation == "named" for span in clause.spans) and claim.fact.relation == "name"
-    )
-    rest = (
-        set(content_words(clause.text))
-        - set(content_words(" ".join(mentions)))
-        - {"meet", "call", "name"}
-    )
-    return is_aside and bool(rest)
+            yield triple(owner, "status", "married", said, span.mode)
 
 
 def _is_worth_keeping(clause: Clause) -> bool:
-    mentions = " ".join(
-        s.text
-        for s in clause.spans
-        if (s.relation in ("named", "of") and is_being(s.text)) or s.relation == "named"
-    )
-    rest = set(content_words(clause.text)) - set(content_words(mentions))
-    return bool(
-        rest - listed("vague") - listed("feeling") - listed("passing") - {"meet", "call", "name"}
-    )
+    """It is a sentence, and says something beyond who it is about and how they feel."""
+    if not clause.mentions and not clause.opens_with_verb and first_word(clause.text) != "the":
+        return False
+    if any(span.relation == "bare" for span in clause.spans):
+        return False
+    people = [
+        span.text
+        for span in clause.spans
+        if span.relation == "named"
+        or (span.relation == "of" and is_person(span.text) | is_pet(span.text))
+    ]
+    rest = set(content_words(clause.text)) - set(content_words(" ".join(people)))
+    return bool(rest.difference(*map(listed, ("vague", "feeling", "passing", "naming"))))
 
 
-def _standing_alone(clause: Clause, subject: Entity | None) -> str:
+def _standing_alone(referents: Referents, clause: Clause, subject: Entity | None) -> str:
     """The clause with its subject spelled out, to be quoted out of its context."""
-    text = clause.text
-    first = clause.spans[0] if clause.spans else None
-    if subject is None:
-        return sentence(text)
-    if first and is_pronoun(first.text) and first.relation == "none":
-        word = fold(first.text)
-        label = subject.name or subject.label
-        if word in ("her", "his", "their", "its") and any(
-            s.subject is first and s.relation in ("of", "name") for s in clause.spans
-        ):
-            label = (
-                subject.label.removesuffix(f" {subject.label.split()[-1]}")
-                if any(s.relation == "of" for s in clause.spans)
-                else possessive(label)
-            )
+    text, first = clause.text, next(iter(clause.mentions), None)
+    if first and is_pronoun(first.text) and (meant := referents.entities(first)):
+        word, label = fold(first.text), meant[0].name or meant[0].label
+        if word in ("her", "his", "their") or (word == "its" and first.after == "name"):
+            label = possessive(label)
         elif word in ("shes", "hes", "its", "thats", "theyre"):
-            label += " are" if word == "theyre" else " is"
+            label = fill("{S} be~", label, meant[0].plural)
         return sentence(text[: first.start] + label + text[first.start + len(first.text) :])
-    opening = (words(text) or [""])[0]
-    has_subject = any(s.relation in ("none", "of") and not s.start for s in clause.spans)
-    if (
-        not has_subject
-        and lexicon().base(opening) in lexicon().verbs
-        and not has_word(text, "speaker")
-    ):
-        verb = fill(" be~", subject.label, plural=subject.plural) if opening.endswith("ing") else ""
-        return sentence(f"{subject.label}{verb} {text[:1].lower()}{text[1:]}")
+    if subject and clause.opens_with_verb:
+        opening = first_word(text)
+        helper = (
+            "be~ "
+            if opening.endswith("ing")
+            else {"been": "have~ ", "born": "was~ "}.get(opening, "")
+        )
+        rest = text[:1].lower() + text[1:]
+        return sentence(fill("{S} " + helper + "{V}", subject.label, subject.plural, V=rest))
     return sentence(text)

@@ -11,7 +11,7 @@ from sqlite_utils import Database
 from desktop_chat.core.facts import Erasure, Fact
 from desktop_chat.core.records import SavedMessage
 from desktop_chat.knowledge.lexicon import lexicon
-from desktop_chat.knowledge.words import content_words, fold, gist, listed
+from desktop_chat.knowledge.words import content_words, fold, gist, is_a, listed
 from desktop_chat.store import facts as store
 from desktop_chat.store import facts_erasure as tables
 from desktop_chat.store.backups import renew_automatic_backups
@@ -114,6 +114,8 @@ def _secret_phrases(doomed: Iterable[Fact], kept: Sequence[Fact]) -> set[Phrase]
     everywhere = needed + [_pieces(fact.text) for fact in kept if not fact.relation]
     phrases: set[Phrase] = set()
     for fact in doomed:
+        if is_a(fact.value or "", "relative"):
+            continue  # Forgetting an aunt should not ban the word.
         value = _phrase(fact.value or fact.text)
         rare = [frozenset([word]) for word in value if _is_rare(word)]
         phrases.update(word for word in rare if not any(word <= other for other in needed))

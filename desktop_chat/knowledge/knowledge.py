@@ -15,12 +15,12 @@ from desktop_chat.core.records import Persona, Proposal, SavedMessage
 from desktop_chat.knowledge import export, remembering
 from desktop_chat.knowledge.answering import Answering
 from desktop_chat.knowledge.erasure import Erased, erase
+from desktop_chat.knowledge.fact_index import FactIndex
 from desktop_chat.knowledge.forgetting import forget_request
 from desktop_chat.knowledge.guarding import is_consistent
 from desktop_chat.knowledge.mining import mine_history
 from desktop_chat.knowledge.ontology import relation_named
 from desktop_chat.knowledge.referents import Referents
-from desktop_chat.knowledge.searching import FactIndex
 from desktop_chat.knowledge.words import fold, gist
 from desktop_chat.store import facts as store
 from desktop_chat.store.database import transaction
@@ -49,16 +49,17 @@ class Knowledge:
         self, persona: Persona, message: SavedMessage, history: History
     ) -> Proposal | None:
         """Call this outside any transaction. It may erase."""
-        found = forget_request(
-            self._referents(persona, history), message, random.Random(message.id)
-        )
+        found = forget_request(self._referents(persona, history), message)
         proposal, self.last_erasure = found or (None, None)
         return proposal
 
     def answer(
         self, persona: Persona, message: SavedMessage, history: History, rng: random.Random
     ) -> Proposal | None:
-        self._asked = message.id, Answering(self._referents(persona, history), self._index, message)
+        self._asked = (
+            message.id,
+            Answering(self._referents(persona, history), self._index, message.text),
+        )
         return self._asked[1].answer(rng)
 
     def admit_unknown(
@@ -66,7 +67,10 @@ class Knowledge:
     ) -> Proposal | None:
         """For a question about the user's life that `answer` could not answer."""
         if not self._asked or self._asked[0] != message.id:
-            self._asked = message.id, Answering(self._referents(persona, []), self._index, message)
+            self._asked = (
+                message.id,
+                Answering(self._referents(persona, []), self._index, message.text),
+            )
         return self._asked[1].admit_unknown(rng)
 
     def bring_up(
@@ -77,7 +81,7 @@ class Knowledge:
 
     def persona_facts(self, persona: Persona, text: str, limit: int) -> list[str]:
         """The persona's own sentences that are nearest to the text."""
-        remembering.catch_up(self._db, self._index, persona)
+        remembering.catch_up(self._index, persona)
         near = self._index.nearest(persona.id, text, 2 * limit)
         return list(dict.fromkeys(f.said if f.origin == "typed" else f.text for f, _ in near))[
             :limit
@@ -103,7 +107,7 @@ class Knowledge:
     ) -> list[Change]:
         """Find the lasting facts of the learned person and of the user, marked for review."""
         changes = mine_history(self._db, persona, messages, progress)
-        remembering.catch_up(self._db, self._index, persona)
+        remembering.catch_up(self._index, persona)
         return changes
 
     def add_fact(
@@ -132,7 +136,7 @@ class Knowledge:
         return [Change("learned", store.add_fact(self._db, fact))]
 
     def _referents(self, persona: Persona, history: History) -> Referents:
-        remembering.catch_up(self._db, self._index, persona)
+        remembering.catch_up(self._index, persona)
         return Referents(self._db, persona, history)
 
     def facts(self, persona: Persona, query: str = "") -> list[Fact]:

@@ -12,6 +12,8 @@ from desktop_chat.store import facts as store
 
 FAVOURITE = "favourite"
 DESCRIBING = ("is", "is_a", "place", "time")
+PLACES = ("home", "origin", "upbringing", "birthplace")
+TASTES = ("likes", "hobby", "plays")
 _MOST_KINDS = 50
 
 
@@ -21,7 +23,6 @@ class Relation:
     asks: str
     inverse: str
     single: bool = False
-    passing: bool = False
     nouns: list[str] = field(default_factory=list)
     """What "my ..." calls it."""
     see: list[str] = field(default_factory=list)
@@ -60,11 +61,32 @@ def value_gist(relation: str | None, value: str) -> str:
 
 
 def is_being(phrase: str) -> bool:
-    return is_person(phrase) or is_a(phrase, "pet") or is_a(phrase, "animal")
+    return is_person(phrase) or is_pet(phrase) or (is_a(phrase, "animal") and not _is_made(phrase))
 
 
 def is_person(phrase: str) -> bool:
-    return is_a(phrase, "person") and not is_a(phrase, "pet")
+    if any(is_a(phrase, kind) for kind in ("relative", "acquaintance", "occupation")):
+        return is_a(phrase, "person")
+    return is_a(phrase, "person") and not is_a(phrase, "pet") and not _is_made(phrase)
+
+
+def is_pet(phrase: str) -> bool:
+    is_common = is_a(phrase, "dog") or is_a(phrase, "cat")
+    return is_common or (is_a(phrase, "pet") and not _is_made(phrase))
+
+
+def is_occupation(phrase: str) -> bool:
+    works = any(is_a(phrase, kind) for kind in ("occupation", "worker", "professional"))
+    return works and is_a(phrase, "person")
+
+
+def is_household(phrase: str) -> bool:
+    return is_pet(phrase) or any(is_a(phrase, kind) for kind in ("partner", "child", "sibling"))
+
+
+def _is_made(phrase: str) -> bool:
+    """To WordNet a router is first a worker, and a charger a horse."""
+    return is_a(phrase, "device") or is_a(phrase, "appliance")
 
 
 def means_the_same(one: str, other: str) -> bool:

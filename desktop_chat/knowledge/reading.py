@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
-from desktop_chat.knowledge.words import WORD, fold, has_word, listed, sentences
+from desktop_chat.knowledge.lexicon import lexicon
+from desktop_chat.knowledge.words import WORD, first_word, fold, has_word, listed, sentences, words
 
 MAX_WORDS = 60
 """Of a sentence; a longer one is read in pieces."""
@@ -45,6 +46,25 @@ class Clause:
     opens_sentence: bool
     spans: list[Span] = field(default_factory=list)
 
+    @property
+    def mentions(self) -> list[Span]:
+        return [span for span in self.spans if span.relation in ("none", "of") and not span.asked]
+
+    @property
+    def opens_with_verb(self) -> bool:
+        """Its subject is left unsaid, as in "parked on level 3"."""
+        opening = first_word(self.text)
+        is_verb = lexicon().base(opening) in lexicon().verbs or opening in ("am", "born")
+        starts_span = any(not span.start and span.relation != "work" for span in self.spans)
+        return is_verb and not starts_span and not has_word(self.text, "subject_pronoun")
+
+    @property
+    def turns_back(self) -> bool:
+        """It is "and you?" or the like."""
+        found = set(words(self.text))
+        is_short = found <= listed("returning") | listed("turning") and found != {"how", "you"}
+        return is_short and not found.isdisjoint(listed("returning"))
+
 
 @functools.lru_cache(256)
 def read(text: str) -> list[Clause]:
@@ -66,17 +86,17 @@ def read_many(texts: Sequence[str]) -> list[list[Clause]]:
         ]
         pieces += cut[:MAX_SENTENCES]
     tagger = shared_tagger()
-    tagged = tagger.tag([[word[0].replace("’", "'") for word in words] for *_, words in pieces])
+    tagged = tagger.tag([[word[0].replace("’", "'") for word in found] for *_, found in pieces])
     clauses: list[list[Clause]] = [[] for _ in texts]
-    for (index, sentence, words), scores in zip(pieces, tagged, strict=True):
-        clauses[index] += _Sentence(sentence, words, scores, tagger.labels).clauses()
+    for (index, sentence, tokens), scores in zip(pieces, tagged, strict=True):
+        clauses[index] += _Sentence(sentence, tokens, scores, tagger.labels).clauses()
     return clauses
 
 
 @dataclass(slots=True)
 class _Sentence:
     text: str
-    words: list[re.Match[str]]
+    tokens: list[re.Match[str]]
     scores: dict[str, Any]
     labels: dict[str, list[str]]
 
@@ -84,40 +104,40 @@ class _Sentence:
         tags = self.scores["span"].argmax(axis=1)
         starts = [
             at
-            for at in range(1, len(self.words))
+            for at in range(1, len(self.tokens))
             if self.scores["clause"][at, 1] > 0.5 and tags[at] != 2
         ]
-        found = [self._clause(*ends) for ends in pairwise([0, *starts, len(self.words)])]
+        found = [self._clause(*ends) for ends in pairwise([0, *starts, len(self.tokens)])]
         found = [clause for clause in found if any(map(str.isalnum, clause.text))]
-        unreal = bool(_QUOTED.search(self.text))
+        unreal = bool(_QUOTED.search(self.text)) or has_word(self.text, "joking")
         forgetting = False
         for clause in found:
             # "If" and "forget" reach over the clauses that follow them.
-            unreal |= clause.kind == "chat" and has_word(clause.text, "supposing")
+            unreal |= has_word(clause.text, "supposing") or first_word(clause.text) == "if"
             if clause.kind == "statement" and unreal:
                 clause.kind, clause.spans = "chat", []
             elif clause.kind == "statement" and forgetting:
                 clause.kind = "forget"
             forgetting = clause.kind == "forget" and clause.text.endswith(("that", "about"))
-        if found and self.text.rstrip("!").endswith("?"):
-            told = [clause for clause in found if clause.kind != "chat"]
-            if told and told[-1].kind == "statement" and not has_word(found[-1].text, "returning"):
-                told[-1].kind = "question"
+        told = [clause for clause in found if clause.kind != "chat"]
+        asks = self.text.rstrip("!").endswith("?")
+        if asks and told and told[-1].kind == "statement" and not found[-1].turns_back:
+            told[-1].kind = "question"
         return found
 
     def _clause(self, first: int, end: int) -> Clause:
         tags = self.scores["span"].argmax(axis=1)
         while first < end - 1 and not tags[first] and self._is_joint(first):
             first += 1
-        offset = self.words[first].start()
-        text = self.text[offset : self.words[end - 1].end()].rstrip(" ,;:-")
+        offset = self.tokens[first].start()
+        text = self.text[offset : self.tokens[end - 1].end()].rstrip(" ,;:-")
         kind, confidence = self._best("kind", first, end)
         clause = Clause(text, kind, confidence, opens_sentence=first == 0)
         extents: list[list[int]] = []
         for at in range(first, end):
-            if tags[at] == 2 and extents and extents[-1][1] == at:
+            if tags[at] and extents and extents[-1][1] == at and self._goes_on(at, tags[at]):
                 extents[-1][1] += 1
-            elif tags[at] and self.words[at][0][-1].isalnum():
+            elif tags[at] and self.tokens[at][0][-1].isalnum():
                 extents.append([at, at + 1])
         spans = {start: self._span(start, stop, offset) for start, stop in extents}
         for start, stop in extents:
@@ -135,24 +155,29 @@ class _Sentence:
         relation, confidence = self._best("relation", start, stop)
         inside = 1 - float(self.scores["span"][start:stop, 0].mean())
         mode, sure_of_mode = self._best("mode", start, stop)
-        begin = self.words[start].start()
+        begin = self.tokens[start].start()
         return Span(
-            text=self.text[begin : self.words[stop - 1].end()].rstrip(" ,;:!?."),
+            text=self.text[begin : self.tokens[stop - 1].end()].rstrip(" ,;:!?."),
             start=begin - offset,
             relation=relation,
             mode=mode,
             asked=self._best("asked", start, stop)[0] == "yes",
             confidence=min(confidence, inside, sure_of_mode),
-            before=fold(self.words[start - 1][0]) if start else "",
-            after=fold(self.words[stop][0]) if stop < len(self.words) else "",
+            before=fold(self.tokens[start - 1][0]) if start else "",
+            after=fold(self.tokens[stop][0]) if stop < len(self.tokens) else "",
         )
 
     def _best(self, head: str, start: int, stop: int) -> tuple[str, float]:
         chances = self.scores[head][start:stop].mean(axis=0)
         return self.labels[head][chances.argmax()], float(chances.max())
 
+    def _goes_on(self, at: int, tag: int) -> bool:
+        """Values that touch are one, such as "in the tin" and "in the loft"."""
+        before, here = (self._best("relation", word, word + 1)[0] for word in (at - 1, at))
+        return tag == 2 or (before == here and here not in ("none", "of"))
+
     def _is_joint(self, at: int) -> bool:
-        word = fold(self.words[at][0])
+        word = fold(self.tokens[at][0])
         return word in listed("joining") or not word[-1].isalnum()
 
 

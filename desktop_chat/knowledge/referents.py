@@ -1,28 +1,26 @@
 """Working out who or what a span stands for: "she", "my dog", "Bea", "the spare key"."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sqlite_utils import Database
 
-from desktop_chat.core.facts import PERSONA, USER, Fact, node_noun
+from desktop_chat.core.facts import PERSONA, USER, node_noun
 from desktop_chat.core.records import Persona, SavedMessage
+from desktop_chat.knowledge import entities
+from desktop_chat.knowledge.entities import Entity, belongings, entity_at, names_of
 from desktop_chat.knowledge.lexicon import lexicon, ontology_file
-from desktop_chat.knowledge.ontology import (
-    is_being,
-    is_person,
-    node_is_a,
-    relation_for_noun,
-    value_gist,
-)
+from desktop_chat.knowledge.ontology import is_being, is_person, relation_for_noun, value_gist
 from desktop_chat.knowledge.reading import Clause, Span, read
-from desktop_chat.knowledge.wording import possessive, without_article
+from desktop_chat.knowledge.wording import capitalised, without_article
 from desktop_chat.knowledge.words import (
+    first_word,
     fold,
     has_word,
     head_noun,
     is_a,
     is_plural,
+    is_pronoun,
     listed,
     looks_like_name,
     noun_phrase,
@@ -31,30 +29,6 @@ from desktop_chat.knowledge.words import (
 from desktop_chat.store import facts as store
 
 _MESSAGES_BACK = 4
-_PRONOUNS = ("female", "male", "plural", "neuter", "relative_pronoun")
-
-
-@dataclass(frozen=True, slots=True)
-class Entity:
-    persona_id: int | None
-    node: str
-    label: str
-    """As its teller would say it: "I", "my aunt", "the boiler code"."""
-    plural: bool = False
-    name: str = ""
-    """The name that it was just called by, if any."""
-
-    @property
-    def is_root(self) -> bool:
-        return self.node in (USER, PERSONA)
-
-    @property
-    def noun(self) -> str:
-        return node_noun(self.node)
-
-
-def is_pronoun(text: str) -> bool:
-    return any(fold(text) in listed(name) for name in _PRONOUNS)
 
 
 class Referents:
@@ -77,13 +51,22 @@ class Referents:
         self._unsaid = self.me
         self._clause = Clause("", "chat", 1, True)
 
+    def as_of(self, at: int) -> "Referents":
+        """For reading `history[at]` again."""
+        speaker = USER if self.history[at].role == "user" else PERSONA
+        return Referents(self.db, self.persona, self.history[:at], speaker=speaker)
+
     def enter(self, clause: Clause) -> None:
         """Resolve the clause's mentions. Call this for each clause in turn."""
-        first = (words(clause.text) or [""])[0]
         # "and lives in Leeds" goes on about the same person; "got a cat" is about the speaker.
-        goes_on = first not in lexicon().verbs and first not in ("got", "am")
-        subject = self.subject_of(self._clause) if goes_on and not clause.opens_sentence else None
-        self._unsaid = subject or (self.you if clause.kind == "question" else self.me)
+        opening = first_word(clause.text)
+        goes_on = (
+            not clause.opens_sentence
+            and opening not in ("got", "am")
+            and opening not in lexicon().verbs
+        )
+        previous = self.subject_of(self._clause) if goes_on else None
+        self._unsaid = self.you if clause.kind == "question" else previous or self.me
         self._clause = clause
         for span in clause.spans:
             if span.relation in ("none", "of", "has") and not span.asked:
@@ -93,13 +76,14 @@ class Referents:
         """Who the clause is about: its first mention, or what that mention owns."""
         if clause.kind == "chat":
             return None
-        first = next((span for span in clause.spans if span.relation in ("none", "of")), None)
-        if first is None or (first.start and words(clause.text)[0] in lexicon().verbs):
+        mentions = clause.mentions
+        if not mentions or (clause.kind == "statement" and clause.opens_with_verb):
             return self._unsaid
-        while owned := next(
-            (s for s in clause.spans if s.subject is first and s.relation == "of"), None
-        ):
-            first = owned
+        first = mentions[0]
+        for span in mentions[1:]:
+            is_owned = span.subject is first and span.relation == "of"
+            if is_owned or (span.before, fold(span.text)) == ("and", "i"):
+                first = span
         return next(iter(self.entities(first)), None)
 
     def owners(self, span: Span) -> list[Entity]:
@@ -113,6 +97,24 @@ class Referents:
             self._mentioned += [entity for entity in found[:1] if not entity.is_root]
         return self._found[span]
 
+    def by_name(self, name: str) -> Entity | None:
+        if len(words(name)) > 1 and lexicon().is_ordinary(words(name)[-1]) and name.islower():
+            return None
+        typed = value_gist("name", name)
+        # "Beas birthday" lacks only its apostrophe.
+        for key in dict.fromkeys([typed, typed.removesuffix("s")]):
+            shown = capitalised(name if key == typed else name[:-1])
+            if key in self._names:
+                return replace(self._names[key], name=shown)
+            for scope in (self.me.persona_id, self.you.persona_id):
+                for fact in entities.holding(store.facts_with_value(self.db, scope, "name", key)):
+                    entity = entity_at(self.db, scope, fact.node)
+                    if entity.plural:
+                        return Entity(scope, key, shown, name=shown)
+                    return entity if entity.is_root else replace(entity, name=shown)
+        is_persona = typed == first_word(self.persona.name) and self.me.node == USER
+        return self.you if is_persona else None
+
     def _resolve(self, span: Span) -> list[Entity]:
         word = fold(span.text)
         if word in listed("first_person"):
@@ -125,219 +127,140 @@ class Referents:
             return [one for owner in self.owners(span)[:1] for one in self._belonging(owner, span)]
         if span.relation in ("named", "name") and span.subject:
             return self.entities(span.subject)
-        if span.relation not in ("none", "bare", "named"):
+        if span.relation not in ("none", "bare", "named") or not words(word):
             return []
-        if named := self.by_name(span.text):
-            return [named]
-        noun = noun_phrase(span.text)
-        about_kind = span.before in ("a", "an", "every") or any(
-            other.subject is span and other.relation == "is_a" for other in self._clause.spans
-        )
-        is_name = looks_like_name(span.text.lower() if " " in word else span.text)
-        is_name = is_name and not relation_for_noun(noun) and word not in listed("thing")
-        if span.before != "the" and (about_kind or is_name):
-            article = f"{span.before} " if span.before in ("a", "an") else ""
-            plural = not article and self._is_plural(span)
-            label = span.text if article or plural else span.text[:1].upper() + span.text[1:]
-            return [
-                Entity(
-                    self.me.persona_id,
-                    noun,
-                    article + label,
-                    plural,
-                    "" if article or plural else label,
-                )
-            ]
-        owner = self._unsaid if relation_for_noun(noun) and span.before != "the" else self.me
-        return self._belonging(owner, span)
+        if found := self.by_name(span.text) or self._unowned(span):
+            return [found]
+        is_attribute = relation_for_noun(word) and span.before != "the"
+        return self._belonging(self._unsaid if is_attribute else self.me, span)
 
-    def by_name(self, name: str) -> Entity | None:
-        typed = value_gist("name", name)
-        if len(words(name)) > 1 and lexicon().is_ordinary(words(name)[-1]) and name.islower():
+    def _unowned(self, span: Span) -> Entity | None:
+        """A name not met before, or a kind: "Zed", "a wug"."""
+        text, noun = span.text, noun_phrase(span.text)
+        if span.before == "the" or relation_for_noun(noun) or noun in listed("thing"):
             return None
-        shown = name[:1].upper() + name[1:]
-        for key in dict.fromkeys([typed, typed.removesuffix("s")]):
-            shown = shown if key == typed else shown[:-1]
-            if key in self._names:
-                return replace(self._names[key], name=shown)
-            for scope in (self.me.persona_id, self.you.persona_id):
-                for fact in store.facts_with_value(self.db, scope, "name", key):
-                    entity = self.entity_at(scope, fact.node)
-                    if fact.current and entity.plural:
-                        return Entity(scope, key, shown, name=shown)
-                    if fact.current:
-                        return entity if entity.is_root else replace(entity, name=shown)
-        is_persona = [typed] == words(self.persona.name)[:1] and self.me.node == USER
-        return self.you if is_persona else None
+        scope = self.me.persona_id
+        if span.before in ("a", "an", "every"):
+            return Entity(scope, noun, f"{span.before} {text}")
+        is_name = looks_like_name(text.lower() if " " in text else text) and not is_being(noun)
+        if not is_name and not self._told_of(span, "is_a") and not (text.istitle() and span.start):
+            return None
+        if _is_plural(span):
+            return Entity(scope, noun, text, plural=True)
+        return Entity(scope, noun, capitalised(text), name=capitalised(text))
 
-    def entity_at(self, persona_id: int | None, node: str) -> Entity:
-        owner, _, _ = node.rpartition("/")
-        if not owner:
-            return Entity(persona_id, node, "I" if node in (USER, PERSONA) else node.title())
-        had = [
-            f
-            for f in store.facts_about(self.db, persona_id, [owner], ["has"])
-            if f.value_node == node
-        ]
-        noun = without_article(had[0].value or "") if had else node_noun(node)
-        label = f"{possessive(self.entity_at(persona_id, owner).label)} {noun}"
-        return Entity(persona_id, node, label, plural=is_plural(noun))
-
-    def belongings(self, owner: Entity, phrase: str) -> list[str]:
-        """The owner's nodes that the phrase fits, the latest first. Lost ones only if all are."""
-        had = store.facts_about(self.db, owner.persona_id, [owner.node], ["has"])
-        held = [fact.value_node for fact in had if fact.current and fact.value_node]
-        lost = [fact.value_node for fact in had if fact.value_node and fact.value_node not in held]
-        recent = [e.node for e in reversed(self._mentioned) if e.persona_id == owner.persona_id]
-        noun = noun_phrase(phrase)
-        told = store.nodes_under(self.db, owner.persona_id, owner.node, noun.rpartition(" ")[2])
-        others = [
-            n for n in (*recent, *told) if n.rpartition("/")[0] == owner.node and n not in lost
-        ]
-        for nodes in (dict.fromkeys(held + others), dict.fromkeys(lost)):
-            exact = [node for node in nodes if node_noun(node) == noun]
-            fitting = exact + [n for n in nodes if n not in exact and self._fits(owner, n, noun)]
-            if fitting:
-                return fitting if is_being(noun) else exact or fitting
-        return []
-
-    def names_of(self, entity: Entity) -> list[Fact]:
-        found = store.facts_about(self.db, entity.persona_id, [entity.node], ["name"])
-        return [fact for fact in reversed(found) if fact.current and fact.positive]
-
-    def _fits(self, owner: Entity, node: str, noun: str) -> bool:
-        known, head = node_noun(node), head_noun(noun)
-        if not is_being(noun):
-            return head == head_noun(known) and set(noun.split()) <= set(known.split())
-        modifiers = [set(n.split()) - set(head_noun(n).split()) for n in (noun, known)]
-        if all(modifiers) and modifiers[0] != modifiers[1] and is_person(noun):
-            return False
-        narrower = known in ("partner", "dog", "cat") and is_a(head, known)
-        if narrower and (known == "partner" or self._clause.kind == "statement"):
-            return True
-        return (
-            node_is_a(self.db, owner.persona_id, node, head)
-            if "pet" in known or is_a(head, "animal")
-            else is_a(known, head)
-        )
+    def _told_of(self, span: Span, *relations: str) -> list[Span]:
+        return [s for s in self._clause.spans if s.subject is span and s.relation in relations]
 
     def _belonging(self, owner: Entity, span: Span) -> list[Entity]:
-        plural = is_plural(span.text) if span.relation == "has" else self._is_plural(span)
         typed = without_article(span.text)
-        if is_plural(typed) and not plural and is_being(typed):
-            typed = typed[:-1]  # "my sisters a vet"
-        whose = "the" if span.before == "the" and not is_being(typed) else possessive(owner.label)
-        nodes = self.belongings(owner, span.text)
-        name = next(
-            (s.text for s in self._clause.spans if s.subject is span and s.relation == "named"), ""
-        )
-        name = "" if is_pronoun(name) else name
+        plural = is_plural(typed) if span.relation == "has" else _is_plural(span)
+        name = next((s.text for s in self._told_of(span, "named") if not is_pronoun(s.text)), "")
+        nodes = self._choose(owner, span, "" if plural else name, plural)
+        known = [entity_at(self.db, owner.persona_id, node) for node in nodes]
+        if len(known) > 1:
+            return [self._told_apart(entity) for entity in reversed(known)]
+        if known and is_being(typed) and (plural or is_plural(typed) or known[0].plural):
+            entity = known[0]
+        else:
+            if is_being(typed) and is_plural(typed) and not plural:
+                typed = typed[:-1]  # "my sisters a vet"
+            node = nodes[0] if nodes else self._free_node(owner, noun_phrase(span.text))
+            entity = owner.owning(node, typed, plural=plural)
+            if span.before == "the" and not is_a(typed, "pet"):
+                entity = replace(entity, label=f"the {typed}")
+        if name and not plural:
+            self._names[value_gist("name", name)] = entity
+            entity = replace(entity, name=capitalised(name)) if "#" in entity.node else entity
+        return [entity]
+
+    def _choose(self, owner: Entity, span: Span, name: str, plural: bool) -> list[str]:
+        """The known nodes that the span means; none if it brings in a new one."""
         telling = self._clause.kind == "statement" and span.mode == "yes"
-        if name and not plural:
-            nodes = self._called(owner, nodes, name, telling)
-        elif telling and has_word(f"{span.before} {span.text}", "another") and is_being(typed):
-            nodes = []
-        elif telling and span.relation == "has" and is_plural(typed):
-            nodes = [node for node in nodes if node_noun(node) == noun_phrase(typed)]
-        elif telling and not plural:
-            mentioned = [e.node for e in reversed(self._mentioned) if e.node in nodes]
-            nodes = (mentioned or nodes)[:1]
-        found = []
-        for node in nodes or [self._free_node(owner, noun_phrase(span.text))]:
-            known = self.entity_at(owner.persona_id, node)
-            several = len(nodes) > 1 or (plural and nodes and is_being(typed))
-            entity = (
-                known if several else Entity(owner.persona_id, node, f"{whose} {typed}", plural)
-            )
-            if len(nodes) > 1 and (names := self.names_of(entity)) and not entity.plural:
-                entity = replace(entity, label=f"{entity.label} {names[0].value}")
-            elif name and "#" in node:
-                entity = replace(entity, label=f"{entity.label} {name}")
-            found.append(entity)
-        if name and not plural:
-            self._names[value_gist("name", name)] = found[0]
-        return found
+        acquiring = telling and span.relation == "has"
+        noun = noun_phrase(span.text)
+        recent = [
+            entity.node
+            for entity in reversed(self._mentioned)
+            if (entity.persona_id, entity.owner) == (owner.persona_id, owner.node)
+            and entities.fits(self.db, owner.persona_id, entity.node, noun)
+        ]
+        nodes = list(dict.fromkeys(recent + belongings(self.db, owner, noun, lost=not acquiring)))
+        for wider in ("dog", "cat") if telling and not nodes and not acquiring else ():
+            if is_a(noun, wider):  # "my beagle" is the dog already known
+                nodes = [n for n in belongings(self.db, owner, wider) if node_noun(n) == wider]
+        if name:
+            return self._called(owner, nodes, name, telling)
+        if telling and is_being(noun) and has_word(f"{span.before} {span.text}", "another"):
+            return nodes[1:2] if span.relation == "of" else []
+        if acquiring and plural:
+            return [node for node in nodes if node_noun(node) == noun][:1]
+        return nodes[:1] if telling and not plural else nodes
 
     def _called(self, owner: Entity, nodes: list[str], name: str, telling: bool) -> list[str]:
         """Of several sisters, the one with this name; else one with no name yet; else none."""
         known = self.by_name(name)
-        if (
-            known
-            and known.node.rpartition("/")[0] == owner.node
-            and (known.node in nodes or telling)
-        ):
+        if known and known.owner == owner.node and (known.node in nodes or telling):
             return [known.node]
         taken = {entity.node for entity in self._names.values()}
-        entities = [self.entity_at(owner.persona_id, node) for node in nodes if node not in taken]
-        free = [e.node for e in entities if not e.plural and not self.names_of(e)]
-        one_only = [
-            n
-            for n in nodes
-            if any(is_a(node_noun(n), k) for k in ontology_file("kinds")["one_only"])
-        ]
-        return (free or one_only or ([] if telling else nodes))[:1]
+        for node in nodes:
+            nameless = node not in taken and not names_of(self.db, owner.persona_id, node)
+            only = any(is_a(node_noun(node), kind) for kind in ontology_file("kinds")["one_only"])
+            if (nameless and not entity_at(self.db, owner.persona_id, node).plural) or only:
+                return [node]
+        return [] if telling else nodes[:1]
+
+    def _told_apart(self, entity: Entity) -> Entity:
+        names = [] if entity.plural else names_of(self.db, entity.persona_id, entity.node)
+        return replace(entity, name=names[0].value or "") if names else entity
 
     def _free_node(self, owner: Entity, noun: str) -> str:
-        had = store.facts_about(self.db, owner.persona_id, [owner.node], ["has"])
-        taken = {fact.value_node for fact in had} | {entity.node for entity in self._mentioned}
+        taken = {fact.value_node for fact in entities.facts_of(self.db, owner, "has")}
+        taken |= {entity.node for entity in self._mentioned}
         node, count = f"{owner.node}/{noun}", 1
         while node in taken:
             count += 1
             node = f"{owner.node}/{noun}#{count}"
         return node
 
-    def _is_plural(self, span: Span) -> bool:
-        """A word that ends in "s" may only lack its apostrophe: "my sisters name is Jo"."""
-        if not is_plural(span.text):
-            return False
-        if span.after in listed("plural_verb") or not span.after[-1:].isalnum():
-            return True
-        return (
-            span.after in lexicon().verbs
-            and not relation_for_noun(span.after)
-            and span.after != "dog"
-        )
-
     def _antecedent(self, pronoun: str, span: Span) -> list[Entity]:
-        naming = any(
-            s.subject is span and s.relation in ("name", "is_a") for s in self._clause.spans
-        )
+        wants_latest = pronoun in listed("relative_pronoun") or self._told_of(span, "name", "is_a")
         for mentioned in self._earlier():
-            fitting = [entity for entity in reversed(mentioned) if _agrees(pronoun, entity)]
-            if pronoun not in listed("relative_pronoun") and not naming and len(fitting) > 1:
-                # "My sister has a dog. She lives in Leeds."
-                latest = fitting[0]
-                fitting.sort(
-                    key=lambda entity: latest.node.startswith(f"{entity.node}/"), reverse=True
-                )
-            if fitting:
-                return fitting[:1]
+            if fitting := [entity for entity in reversed(mentioned) if _agrees(pronoun, entity)]:
+                # "My sister has a dog. She lives in Leeds." is about the sister.
+                owners = [entity for entity in fitting if entity.node == fitting[0].owner]
+                return (fitting if wants_latest else owners or fitting)[:1]
         return []
 
     def _earlier(self) -> Iterator[list[Entity]]:
-        """What each message mentioned, from this one backwards."""
+        """What each message mentioned, from this one backwards. Sampled replies may ramble."""
         yield self._mentioned
-        recent = self.history[-_MESSAGES_BACK:]
-        for at in reversed(range(len(recent))):
-            message = recent[at]
+        for at in range(len(self.history) - 1, -1, -1)[:_MESSAGES_BACK]:
+            message = self.history[at]
             if message.role == "user" or (message.why and message.why.source == "memory"):
-                speaker = USER if message.role == "user" else PERSONA
-                earlier = Referents(self.db, self.persona, recent[:at], speaker=speaker)
+                earlier = self.as_of(at)
                 for clause in read(message.text):
                     earlier.enter(clause)
                 yield earlier._mentioned
 
 
+def _is_plural(span: Span) -> bool:
+    """A word that ends in "s" may only lack its apostrophe: "my sisters name is Jo"."""
+    if not is_plural(span.text):
+        return False
+    if span.after in listed("plural_verb") or not span.after[-1:].isalnum():
+        return True
+    is_owned = relation_for_noun(span.after) or is_being(span.after)
+    return span.after in lexicon().verbs and not is_owned
+
+
 def _agrees(pronoun: str, entity: Entity) -> bool:
-    is_named = "/" not in entity.node
+    if pronoun in listed("relative_pronoun"):
+        return True
     if pronoun in listed("plural") or entity.plural:
-        return entity.plural and pronoun in listed("plural") | listed("relative_pronoun")
+        return entity.plural and pronoun in listed("plural")
     if pronoun in listed("neuter"):
         return not is_person(entity.noun)
     other_sex = "male" if pronoun in listed("female") else "female"
-    if (
-        pronoun not in listed("relative_pronoun")
-        and head_noun(entity.noun) in ontology_file("kinds")[other_sex]
-    ):
-        return False
-    return is_named or is_being(entity.noun)
+    can_be = not entity.owner or is_being(entity.noun)
+    return can_be and head_noun(entity.noun) not in ontology_file("kinds")[other_sex]

@@ -10,12 +10,12 @@ from sqlite_utils import Database
 from desktop_chat.core.facts import PERSONA, USER, Change, Fact
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
 from desktop_chat.knowledge.claims import Claim, find_claims
+from desktop_chat.knowledge.fact_index import FactIndex
 from desktop_chat.knowledge.fragments import fragment_claims, just_told
 from desktop_chat.knowledge.mining import is_lasting
 from desktop_chat.knowledge.ontology import DESCRIBING
 from desktop_chat.knowledge.reading import read
 from desktop_chat.knowledge.referents import Referents
-from desktop_chat.knowledge.searching import FactIndex
 from desktop_chat.knowledge.settling import Telling, settle
 from desktop_chat.knowledge.wording import inside_sentence, phrase, sentence, swap_persons
 from desktop_chat.knowledge.words import content_words, has_word, sentences
@@ -28,23 +28,18 @@ _QUIET_MESSAGES = 10
 
 
 def learn_from_message(referents: Referents, message: SavedMessage) -> list[Change]:
-    text, persona = message.text, referents.persona
-    claims = [
+    text, clauses = message.text, read(message.text)
+    # The user may fill in a persona's life, but a starter has its own.
+    may_tell = referents.persona.kind != "starter" and "?" not in text
+    answers = fragment_claims(referents, text)
+    if answers:
+        clauses = [clause for clause in clauses if clause.mentions or clause.opens_with_verb]
+        clauses = [clause for clause in clauses if len(content_words(clause.text)) > 1]
+    claims = answers + [
         claim
-        for claim in find_claims(referents, read(text))
-        # The user may fill in a persona's life, but a starter has its own.
-        if claim.fact.persona_id is None
-        or (
-            persona.kind != "starter"
-            and is_lasting(claim)
-            and not claim.implied
-            and "?" not in text
-        )
+        for claim in find_claims(referents, clauses)
+        if claim.fact.persona_id is None or (may_tell and is_lasting(claim) and not claim.implied)
     ]
-    if answers := fragment_claims(referents, text):
-        claims = answers + [
-            claim for claim in claims if claim.fact.relation and len(content_words(text)) > 3
-        ]
     before = just_told(referents) if claims and has_word(text, "retracting") else []
     telling = Telling("chat", text, message.time or datetime.now(), message.id, before)
     return settle(referents.db, claims, telling) if claims else []
@@ -59,52 +54,45 @@ def learn_from_reply(db: Database, persona: Persona, reply: SavedMessage) -> lis
 
 
 def learn_typed(db: Database, persona: Persona, text: str, about: str) -> list[Change]:
-    """What is typed as a fact is one, whatever the tagger makes of it."""
     referents = Referents(db, persona, speaker=about)
-    if about == PERSONA:
-        # A character card speaks of its persona as "you", or by name.
-        referents.you = referents.me if not has_word(text, "first_person") else referents.you
+    if about == PERSONA and not has_word(text, "first_person"):
+        referents.you = referents.me  # A character card may call its persona "you".
     changes: list[Change] = []
-    for typed in sentences(text):
-        claims = [
-            c
-            for c in find_claims(referents, read(typed))
-            if c.fact.persona_id == referents.me.persona_id
-        ]
-        whole = Fact(
-            text=sentence(typed),
-            said=sentence(typed),
-            node=referents.me.node,
-            persona_id=referents.me.persona_id,
-        )
-        told = [claim for claim in claims if not claim.implied]
-        if (
-            len(told) == 1 == len(read(typed))
-            and has_word(typed, "first_person")
-            and not told[0].past
-        ):
-            claims[claims.index(told[0])] = replace(
-                told[0], fact=replace(told[0].fact, text=whole.text)
-            )
-        missed = not told or any(
-            c.kind != "statement" and len(content_words(c.text)) > 1 for c in read(typed)
-        )
+    for typed in map(sentence, sentences(text)):
         changes += settle(
-            db, [*claims, *[Claim(whole)] * missed], Telling("typed", typed, datetime.now())
+            db, _typed_claims(referents, typed), Telling("typed", typed, datetime.now())
         )
     return changes
 
 
-def catch_up(db: Database, index: FactIndex, persona: Persona) -> None:
+def _typed_claims(referents: Referents, typed: str) -> list[Claim]:
+    """What is typed as a fact is one, whatever the tagger makes of it, and keeps its wording."""
+    me, clauses = referents.me, read(typed)
+    claims = [c for c in find_claims(referents, clauses) if c.fact.persona_id == me.persona_id]
+    told = [claim for claim in claims if not claim.implied]
+    if not told or any(c.kind != "statement" and len(content_words(c.text)) > 1 for c in clauses):
+        return [
+            *claims,
+            Claim(Fact(text=typed, said=typed, node=me.node, persona_id=me.persona_id)),
+        ]
+    if len(told) == 1 and not told[0].past and has_word(typed, "first_person"):
+        return [c if c.implied else replace(c, fact=replace(c.fact, text=typed)) for c in claims]
+    return claims
+
+
+def catch_up(index: FactIndex, persona: Persona) -> None:
     """Read the facts that were saved with no model at hand, and encode every new one."""
+    db = index.db
     for scope, about in ((None, USER), (persona.id, PERSONA)):
-        if any(not fact.said for fact in store.facts_without_vectors(db, scope)):
-            with transaction(db):
-                for fact in store.facts_without_vectors(db, scope):
-                    if not fact.said and fact.current:
-                        store.delete_facts(db, [fact])
-                        learn_typed(db, persona, fact.text, about)
-        index.encode_new(scope)
+        if not store.facts_without_vectors(db, scope):
+            continue
+        with transaction(db):
+            for fact in store.facts_without_vectors(db, scope):
+                if not fact.said and fact.current:
+                    store.delete_facts(db, [fact])
+                    learn_typed(db, persona, fact.text, about)
+            if fresh := store.facts_without_vectors(db, scope):
+                index.encode(fresh)
 
 
 def bring_up(
@@ -121,15 +109,10 @@ def bring_up(
     if any(fact.message_id == message.id and fact.relation for fact, _ in near):
         return None
     for fact, cosine in near:
-        told = set(content_words(fact.text)) - set(content_words(message.text))
-        private = fact.relation in ("name", "age", "address", *DESCRIBING) or fact.needs_review
-        if (
-            cosine >= _RELEVANT
-            and told
-            and not private
-            and fact.message_id not in fresh
-            and fact.text not in used
-        ):
+        is_private = fact.relation in ("name", "age", "address", *DESCRIBING) or fact.needs_review
+        is_stale = fact.message_id in fresh or fact.text in used
+        adds = set(content_words(fact.text)) - set(content_words(message.text))
+        if cosine >= _RELEVANT and adds and not is_private and not is_stale:
             said = swap_persons(inside_sentence(fact.text))
             return Proposal(phrase("bring_up", rng, fact=said), Why("memory", (fact.text,), cosine))
     return None

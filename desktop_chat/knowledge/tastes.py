@@ -3,75 +3,58 @@
 import random
 
 from desktop_chat.knowledge.claims import Claim, triple
+from desktop_chat.knowledge.entities import facts_of
 from desktop_chat.knowledge.lexicon import ontology_file
-from desktop_chat.knowledge.ontology import FAVOURITE, means_the_same, taste_category
+from desktop_chat.knowledge.ontology import (
+    FAVOURITE,
+    TASTES,
+    is_household,
+    means_the_same,
+    taste_category,
+)
 from desktop_chat.knowledge.queries import Query
 from desktop_chat.knowledge.referents import Referents
 from desktop_chat.knowledge.values import checked_triple
 from desktop_chat.knowledge.words import content_words, head_noun, is_a, is_plural, words
-from desktop_chat.store import facts as store
 
-_HARMLESS = (
-    "food",
-    "drink",
-    "animal",
-    "sport",
-    "music",
-    "colour",
-    "plant",
-    "instrument",
-    "game",
-    "season",
-    "diversion",
-)
 _LIKING = 0.8
+_LONGEST_TASTE = 3
 
 
 def decide(referents: Referents, query: Query, rng: random.Random) -> Claim | None:
-    entity, relation = query.entity, query.relation
+    entity, relation, value = query.entity, query.relation, query.value
     if not entity.is_root or query.mode != "yes":
         return None
     if relation.startswith(FAVOURITE) or (relation == "likes" and query.category):
         category = relation.partition(" ")[2] or taste_category(query.category)
-        value = _favourite(referents, category, rng)
-        return triple(entity, f"{FAVOURITE} {category}", value, "") if value else None
-    if not query.value or not checked_triple(entity, relation, query.value, ""):
+        choice = _favourite(referents, category, rng)
+        return triple(entity, f"{FAVOURITE} {category}", choice) if choice else None
+    if not checked_triple(entity, relation, value, ""):
         return None
-    if (
-        relation == "likes"
-        and len(words(query.value)) <= 3
-        and any(is_a(query.value, kind) for kind in _HARMLESS)
-    ):
-        return triple(
-            entity, "likes", query.value, "", mode="yes" if rng.random() < _LIKING else "no"
-        )
-    dependant = any(is_a(query.value, kind) for kind in ("pet", "child", "partner", "sibling"))
-    if relation == "has" and dependant and len(content_words(query.value)) == 1:
+    is_harmless = any(is_a(value, kind) for kind in ontology_file("tastes")["harmless"])
+    if relation == "likes" and is_harmless and len(words(value)) <= _LONGEST_TASTE:
+        return triple(entity, "likes", value, mode="yes" if rng.random() < _LIKING else "no")
+    if relation == "has" and is_household(value) and len(content_words(value)) == 1:
         # Its family and pets are the ones that it was given.
-        value = f"any {words(query.value)[-1]}" if is_plural(query.value) else query.value
-        return triple(entity, "has", value, "", mode="no")
+        denied = f"any {words(value)[-1]}" if is_plural(value) else value
+        return triple(entity, "has", denied, mode="no")
     return None
 
 
 def _favourite(referents: Referents, category: str, rng: random.Random) -> str | None:
-    persona_id = referents.persona.id
-    own = [
-        f
-        for f in store.facts_about(
-            referents.db, persona_id, ["persona"], ["likes", "plays", "hobby"]
-        )
-        if f.current
-    ]
-    for fact in reversed(own):
-        value = fact.value or ""
-        fits = is_a(value, category) and not (
-            category == "food" and (is_a(value, "drink") or " " in value)
-        )
-        if fact.positive and (fits or (category == "hobby" and value.endswith("ing"))):
+    """Something that it already likes, else a pick that is not the user's own favourite."""
+    own = [fact for fact in facts_of(referents.db, referents.you, *TASTES) if fact.current]
+    for value in (fact.value or "" for fact in reversed(own) if fact.positive):
+        is_activity = words(value)[0].endswith("ing")
+        is_drink = category == "food" and is_a(value, "drink")
+        if category == "hobby" if is_activity else is_a(value, category) and not is_drink:
             return value
-    users = store.facts_about(referents.db, None, ["user"], [f"{FAVOURITE} {category}"])
-    avoided = [fact.value or "" for fact in (*users, *(f for f in own if not f.positive))]
+    avoided = facts_of(referents.db, referents.me, f"{FAVOURITE} {category}")
+    avoided += [fact for fact in own if not fact.positive]
     choices = ontology_file("tastes")["choices"]
-    options = choices.get(category) or choices.get(head_noun(category), [])
-    options = [one for one in options if not any(means_the_same(one, other) for other in avoided)]
+    options = [
+        option
+        for option in choices.get(category) or choices.get(head_noun(category), [])
+        if not any(means_the_same(option, fact.value or "") for fact in avoided)
+    ]
     return rng.choice(options) if options else None

@@ -4,7 +4,7 @@ import random
 import re
 
 from desktop_chat.knowledge.lexicon import ontology_file
-from desktop_chat.knowledge.words import WORD, fold, listed, words
+from desktop_chat.knowledge.words import WORD, first_word, fold, listed, words
 
 _IRREGULAR = {
     "be": ("am", "is", "are"),
@@ -26,44 +26,39 @@ def possessive(subject: str) -> str:
 
 
 def fill(
-    template: str,
-    subject: str,
-    *,
-    plural: bool = False,
-    relation: str = "",
-    value: str = "",
-    positive: bool = True,
+    template: str, subject: str, plural: bool = False, positive: bool = True, **parts: str
 ) -> str:
-    """A template from relations.json, where {S} is the subject and `verb~` agrees with it."""
+    """As in relations.json, {S} is the subject, {P} its possessive, and `verb~` agrees."""
     person = 0 if subject == "I" else 2 if subject == "you" or plural else 1
 
     def agree(match: re.Match[str]) -> str:
         verb = match[1]
-        forms = _IRREGULAR.get(verb, (verb, third_person(verb), verb))
+        form = _IRREGULAR.get(verb, (verb, third_person(verb), verb))[person]
         if positive:
-            return forms[person]
-        if verb in ("be", "was"):
-            return f"{forms[person]} not"
-        return f"{_IRREGULAR['do'][person]}n't {verb}"
+            return form
+        return f"{form} not" if verb in ("be", "was") else f"{_IRREGULAR['do'][person]}n't {verb}"
 
     if not positive and "~" not in template:
         template = template.replace("is {V}", "is not {V}").replace("grew", "didn't grow")
-    if set(words(value)[:1]) & (listed("preposition") | listed("abroad")) and "live~" in template:
-        template = template.replace(" in {V}", " {V}")
-    parts = {"S": subject, "P": possessive(subject), "R": relation, "V": value}
-    return re.sub(r"(\w+)~", agree, template).format(**parts)
+    # "I live near Bath" has its own preposition.
+    if first_word(parts.get("V", "")) in listed("preposition") | listed("abroad"):
+        template = re.sub(r" (in|at) \{V\}", " {V}", template)
+    return re.sub(r"(\w+)~", agree, template).format(S=subject, P=possessive(subject), **parts)
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def sentence(text: str) -> str:
-    text = text.strip(" ,;:")
-    text = re.sub(r"\bi\b(?!\.)", "I", text)
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")
+    text = re.sub(r"\bi\b(?!\.)", "I", text.strip(" ,;:"))
+    return capitalised(text) + ("" if text.endswith((".", "!", "?")) else ".")
 
 
 def inside_sentence(text: str) -> str:
     """The sentence as part of a longer one. A name keeps its capital."""
     text = text.rstrip(".!")
-    first = (words(text) or [""])[0]
+    first = first_word(text)
     return text[:1].lower() + text[1:] if first in listed("function") and first != "i" else text
 
 
@@ -96,7 +91,7 @@ def listing(items: list[str], joiner: str = "and") -> str:
 def phrase(name: str, rng: random.Random, **parts: str) -> str:
     """One of the wordings in phrases.json."""
     text = rng.choice(ontology_file("phrases")[name])
-    capitals = {key.title(): part[:1].upper() + part[1:] for key, part in parts.items()}
+    capitals = {key.title(): capitalised(part) for key, part in parts.items()}
     return str(text.format(**parts, **capitals))
 
 
@@ -117,4 +112,4 @@ def as_name(text: str) -> str:
     if not text.islower():
         return text
     small = listed("preposition") | {"the", "and", "of", "just"}
-    return " ".join(w if w in small else w[:1].upper() + w[1:] for w in text.split())
+    return " ".join(w if w in small else capitalised(w) for w in text.split())

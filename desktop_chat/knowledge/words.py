@@ -31,6 +31,16 @@ def words(text: str) -> list[str]:
     return [word for word in WORD.findall(fold(text)) if word[-1].isalnum()]
 
 
+def first_word(text: str) -> str:
+    return next(iter(words(text)), "")
+
+
+def is_pronoun(text: str) -> bool:
+    """Of the third person."""
+    classes = ("female", "male", "plural", "neuter", "relative_pronoun")
+    return any(fold(text) in listed(name) for name in classes)
+
+
 def has_word(text: str, *classes: str) -> bool:
     found = words(text)
     return any(not listed(name).isdisjoint(found) for name in classes)
@@ -59,6 +69,7 @@ def gist(value: str) -> str:
     return " ".join(content_words(value) or words(value))
 
 
+@functools.lru_cache(20_000)
 def noun_phrase(phrase: str) -> str:
     """The phrase as a node's noun: "my two older Sisters" is "older sister"."""
     skipped = listed("function") | listed("number")
@@ -72,6 +83,7 @@ def noun_phrase(phrase: str) -> str:
     return " ".join(lexicon().singular(word).replace("/", "-") for word in kept)
 
 
+@functools.lru_cache(20_000)
 def head_noun(phrase: str) -> str:
     """What the phrase is a kind of: "a small guinea pig from the shop" is a "guinea pig"."""
     found = words(phrase)
@@ -87,12 +99,14 @@ def is_a(phrase: str, kind: str) -> bool:
 
 
 def is_plural(phrase: str) -> bool:
-    last = (words(phrase) or [""])[-1]
+    last = "".join(words(phrase)[-1:])
     if last in ("children", "people", "mice", "geese", "men", "women"):
         return True
-    single = lexicon().singular(last)
-    return (last.endswith("s") and single != last and single == lexicon().singular(last[:-1])) or (
-        last.endswith("es") and single != last
+    return (
+        last.endswith("s")
+        and not last.endswith("ss")
+        and len(last) > 3
+        and lexicon().singular(last) != last
     )
 
 

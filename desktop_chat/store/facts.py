@@ -117,11 +117,11 @@ def facts_without_vectors(db: Database, persona_id: int | None) -> list[Fact]:
     return _select(db, "encoder IS NULL AND persona_id IS ? ORDER BY id", [persona_id])
 
 
-def set_vectors(db: Database, encoder: str, vectors: Iterable[tuple[int, bytes]]) -> None:
+def set_vectors(db: Database, encoder: str, vectors: Iterable[tuple[Fact, bytes]]) -> None:
     with transaction(db):
         db.conn.executemany(
             "UPDATE facts SET encoder = ?, vector = ? WHERE id = ?",
-            [(encoder, vector, fact_id) for fact_id, vector in vectors],
+            [(encoder, vector, fact.id) for fact, vector in vectors],
         )
 
 

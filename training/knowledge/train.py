@@ -8,10 +8,12 @@ import json
 import random
 import time
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import save_file
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from desktop_chat.knowledge.lexicon import ontology_file
@@ -88,14 +90,20 @@ def batches(lengths: list[int], rng: random.Random) -> list[list[int]]:
     return rng.sample(found, len(found))
 
 
-def train(made_up: int, epochs: int, seed: int) -> None:
+def train(made_up: int, epochs: int, seed: int, start_from: Path | None) -> None:
     torch.manual_seed(seed)
+    torch.set_flush_denormal(True)
     rng = random.Random(seed)
     messages = list(Mixer(seed, set(shared_encoder().tokenizer.get_vocab())).messages(made_up))
     texts = [[word for clause in message for word in clause.words] for message in messages]
     labels = list(map(targets, messages))
     counts = Counter(word.lower() for text in texts for word in text)
     vocabulary = ["", *(word for word, _ in counts.most_common(VOCABULARY - 1))]
+    network = Network()
+    if start_from:
+        network.load_state_dict(load_file(start_from))
+        with safe_open(start_from, "pt") as file:
+            vocabulary = json.loads(file.metadata()["vocabulary"])
     numbers = {word: number for number, word in enumerate(vocabulary)}
     ids = [np.array([numbers.get(word.lower(), 0) for word in text]) for text in texts]
     states = [
@@ -105,7 +113,6 @@ def train(made_up: int, epochs: int, seed: int) -> None:
     ]
     print(f"{len(texts)} messages encoded, {time.process_time():.0f} s", flush=True)
 
-    network = Network()
     plan = [batches(list(map(len, texts)), rng) for _ in range(epochs)]
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
@@ -142,7 +149,8 @@ def train(made_up: int, epochs: int, seed: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--made-up", type=int, default=66_000)
-    parser.add_argument("--epochs", type=int, default=4)
+    parser.add_argument("--made-up", type=int, default=45_000)
+    parser.add_argument("--epochs", type=int, default=3)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--start-from", type=Path, help="Weights to go on from.")
     train(**vars(parser.parse_args()))
