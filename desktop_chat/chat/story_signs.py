@@ -6,12 +6,21 @@ A wrong guess costs more in one direction: what is taken for a story is never re
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Any
 
 from desktop_chat.models.story_clauses import UNREAD, Clause, read_question, read_statement
-from desktop_chat.models.story_words import lexicon, read_resource, split_sentences, split_words
+from desktop_chat.models.story_words import (
+    Words,
+    lexicon,
+    read_resource,
+    split_sentences,
+    split_words,
+)
 
-_ASKING = re.compile(r"(?:where|who|what|how|why|is|are|does)(?:'?s)?\b", re.IGNORECASE)
+_ASKING = re.compile(
+    r"(?:where|who|what|how|why|is|are|does|did|tell me|do you|can you)(?:'?s)?\b", re.IGNORECASE
+)
 _EVENTS = {"went", "left", "took", "dropped", "put", "gave"}
 _LAYOUT = {"north", "south", "east", "west", "above", "below", "right", "bigger"}
 
@@ -56,6 +65,17 @@ class Passage:
         }
 
     @property
+    def asks(self) -> bool:
+        return any(map(is_question, self.lines))
+
+    def asks_about(self, names: set[str]) -> bool:
+        asked = (word for line in self.lines if "?" in line for word in split_words(line))
+        return any(
+            word.casefold() in names and (word.istitle() or before == "the")
+            for before, word in pairwise(asked)
+        )
+
+    @property
     def may_be_narration(self) -> bool:
         """Whether it would be part of a story, if what follows shows that there is one."""
         return not self.personal and any(map(_is_event, self.clauses))
@@ -89,9 +109,7 @@ def read_passage(text: str) -> Passage:
     opening = re.match(signs["opening"], text, re.IGNORECASE)
     text = text[opening.end() :] if opening else text
     lines = tuple(split_sentences(text))
-    # "How do you go from the hall to the garden?" is about nobody.
-    told = [line for line in lines if not line.lower().startswith(("how do you g", "how do i g"))]
-    words = {word.lower() for line in told for word in split_words(line)}
+    words = {word.lower() for line in lines for word in _telling_words(line)}
     return Passage(lines, bool(opening), not words.isdisjoint(signs["personal"].split()))
 
 
@@ -104,6 +122,14 @@ def is_question(sentence: str) -> bool:
     return "?" in sentence or bool(_ASKING.match(sentence) and read_question(sentence))
 
 
+def _telling_words(line: str) -> Words:
+    """A question's wording is no sign: "Can you tell me where Mike is?" is about Mike alone."""
+    question = read_question(line) if is_question(line) else None
+    if question is None:
+        return split_words(line)
+    return split_words(" ".join(f"{m.determiner} {m.text}" for m in question.slots.values()))
+
+
 def _place_slot(clause: Clause) -> int | None:
     words = clause.pattern.split()
     if "gave" in words or not ({"to", "in", "left"} | _LAYOUT) & set(words):
@@ -112,7 +138,7 @@ def _place_slot(clause: Clause) -> int | None:
 
 
 def _is_event(clause: Clause) -> bool:
-    """ "Went to the garden" is the stuff of stories; "moved to York" and "has a cat" are news."""
+    """Going to the garden is the stuff of stories; moving to York and having a cat are news."""
     if (_EVENTS | _LAYOUT).isdisjoint(clause.pattern.split()):
         return False
     return any(m.determiner == "the" for slot, m in clause.slots.items() if slot != 1)

@@ -3,9 +3,8 @@
 from typing import TYPE_CHECKING
 
 from desktop_chat.chat.story_signs import phrasebook
-from desktop_chat.models.story_clauses import Clause
 from desktop_chat.models.story_grammar import Mention
-from desktop_chat.models.story_slots import Story
+from desktop_chat.models.story_slots import Query, Story
 from desktop_chat.models.story_words import lexicon
 
 if TYPE_CHECKING:
@@ -14,16 +13,18 @@ if TYPE_CHECKING:
 _MAX_QUOTED = 4
 
 
-def word_answer(story: Story, question: Clause, answer: "Answer") -> str:
+def word_answer(story: Story, query: Query, answer: "Answer") -> str:
     """The answer, how sure it is, and the sentences that it used."""
     book = phrasebook()
     if not answer.is_known:
         return book["replies"]["unknown"][0]
-    slots = {n: story.mentions.get(story.number(m), m) for n, m in question.slots.items()}
+    slots = query.mentions
     named = [story.mentions[number] for number in answer.numbers]
     subject = slots.get(1, Mention(""))
-    is_plural = subject.determiner and subject.key != subject.text.casefold()
-    forms = book["answers"].get(question.pattern, {})
+    is_plural = (
+        subject.determiner and subject.key.endswith("s") and not subject.key.endswith(("ss", "us"))
+    )
+    forms = book["answers"].get(query.pattern, {})
     text = forms.get(answer.text, forms.get("*", "{answer}")).format(
         *(_definite(slots[n]) if n in slots else "" for n in range(4)),
         answer=_listed([_definite(mention) for mention in named]) or answer.text,
@@ -49,7 +50,11 @@ def _as_place(mention: Mention) -> str:
     if (mention.text,) in kinds["anywhere"]:
         return mention.text
     after = {"into": "in", "onto": "on"}.get(mention.after, mention.after)
-    return f"{after if (after,) in kinds['on'] else 'in'} {_definite(mention)}"
+    if (after,) not in kinds["on"]:
+        usual = phrasebook()["prepositions"].items()
+        noun = mention.key.split()[-1]
+        after = next((word for word, nouns in usual if noun in nouns.split()), "in")
+    return f"{after} {_definite(mention)}"
 
 
 def _listed(items: list[str]) -> str:

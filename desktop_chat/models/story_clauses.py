@@ -14,6 +14,7 @@ from desktop_chat.models.story_grammar import (
 from desktop_chat.models.story_words import Words, lexicon, split_words
 
 UNREAD = "something else"
+MAX_CLAUSES = 50
 MAX_CLAUSE_WORDS = 40
 
 
@@ -88,20 +89,21 @@ def _is_adverb(word: str, before: str) -> bool:
 
 def _parts(words: Words) -> list[Words]:
     parts = (tuple(part.split()) for part in " ".join(words).split(","))
-    return [part[:MAX_CLAUSE_WORDS] for part in parts if part]
+    return [part[:MAX_CLAUSE_WORDS] for part in parts if part][:MAX_CLAUSES]
 
 
 def _match_without_subject(part: Words, previous: Clause) -> tuple[str, Slots] | None:
     """The second half of "Jo went to the shed and took a rake"."""
     if 1 not in previous.slots:
         return None
-    return match_statement(("they" if previous.pattern.startswith("1 and") else "he", *part))
+    is_plural = previous.pattern.startswith("1 and") or previous.slots[1].key == "they"
+    return match_statement(("they" if is_plural else "he", *part))
 
 
 def _with_subjects(clause: Clause, others: list[Mention]) -> list[Clause]:
     if not others or 1 not in clause.slots:
         return [clause]
-    if len(others) == 1 and clause.pattern == "1 went to 2":
+    if len(others) == 1 and clause.pattern in ("1 went to 2", "1 is in 2"):
         slots = {1: others[0], 2: clause.slots[2], 3: clause.slots[1]}
         return [Clause("1 and 3 went to 2", slots, clause.time)]
     return [*(replace(clause, slots={**clause.slots, 1: other}) for other in others), clause]

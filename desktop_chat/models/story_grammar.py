@@ -2,7 +2,7 @@
 becomes the pattern "1 went to 2" and the two mentions that fill its slots."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import inflection
@@ -20,15 +20,14 @@ class Mention:
     text: str
     determiner: str = ""
     after: str = ""
+    is_kind: bool = False
+    """Whether it is a plural that stands for a kind: "wolves" is what "a wolf" is one of."""
 
     @cached_property
     def key(self) -> str:
-        """The same for every mention of it, whatever the case or number."""
-        return inflection.singularize(self.text.casefold()) or self.text
-
-    @property
-    def phrase(self) -> str:
-        return f"{self.determiner} {self.text}".strip()
+        """The same for every mention of it, whatever the case."""
+        folded = self.text.casefold()
+        return (inflection.singularize(folded) or folded) if self.is_kind else folded
 
 
 Slots = dict[int, Mention]
@@ -58,6 +57,12 @@ def _first_match(section: str, words: Words, *, allow_tail: bool) -> tuple[str, 
     for rule, pattern in _rules(section):
         for end, slots in matcher.match(rule, 0):
             if end == len(words) or (allow_tail and matcher.lower[end] in tails):
+                if "afraid" in pattern:
+                    plural = {1: "are" in matcher.lower, 2: 2 in slots and slots[2].text.islower()}
+                    slots = {
+                        n: replace(found, is_kind=plural[n] and not found.determiner)
+                        for n, found in slots.items()
+                    }
                 return pattern, {n: found for n, found in slots.items() if str(n) in pattern}
     return None
 
@@ -97,7 +102,8 @@ class _Matcher:
         first = start + (word in lists["determiners"])
         determiner = word if first > start else ""
         for last in range(first, min(first + MAX_MENTION_WORDS, len(self.words))):
-            if self.lower[last] in lists["reserved"] or self.words[last] in lists["modals"]:
+            is_modal = self.words[last] in lists["modals"] and not (determiner and last == first)
+            if is_modal or self.lower[last] in lists["reserved"]:
                 break
             if last > first and not determiner and self._splits_a_name(first, last):
                 break

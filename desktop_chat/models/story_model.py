@@ -12,14 +12,14 @@ from safetensors.torch import load_file, save_file
 
 from desktop_chat.core.paths import resource
 from desktop_chat.models.memory_network import MEMORY_SLOTS, Batch, MemoryNetwork, Output
-from desktop_chat.models.story_clauses import UNREAD, Clause
+from desktop_chat.models.story_clauses import UNREAD
 from desktop_chat.models.story_slots import Query, Story
 
 BLANK = "nothing found"
 POINT, LIST, UNKNOWN = "<point>", "<list>", "unknown"
 _COUNTING = ("what is 1 carrying", "how many is 1 carrying")
 _ANYONE = ("who is in 2", "what is in 2")
-_BATCH_SIZE = 32
+_BATCH_SIZE = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +72,7 @@ class StoryModel:
         ids = self._pattern_ids
         rows = [(ids[BLANK], *[0] * MEMORY_SLOTS)]
         rows += [(ids.get(memory.pattern, ids[UNREAD]), *memory.slots) for memory in story.memories]
-        return np.array(rows, dtype=np.int16)
+        return np.array(rows, dtype=np.int32)
 
     def batch(self, stories: Sequence[np.ndarray], queries: Sequence[Query]) -> Batch:
         padded = np.zeros((len(stories), max(map(len, stories)), 1 + MEMORY_SLOTS), dtype=np.int64)
@@ -87,31 +87,34 @@ class StoryModel:
             torch.tensor([query.slots for query in queries]),
         )
 
-    def answer(self, story: Story, question: Clause) -> Answer:
-        query = story.query(question)
-        if query.pattern in _ANYONE:
-            return self._answer_for_each(story, query)
-        return self._ask(story, [query])[0]
+    def answer(self, asked: Sequence[tuple[Story, Query]]) -> list[Answer]:
+        plain = iter(self._ask([pair for pair in asked if pair[1].pattern not in _ANYONE]))
+        return [
+            self._ask_of_each(story, query) if query.pattern in _ANYONE else next(plain)
+            for story, query in asked
+        ]
 
-    def _ask(self, story: Story, queries: list[Query]) -> list[Answer]:
-        rows = self.rows(story)
+    def _ask(self, asked: list[tuple[Story, Query]]) -> list[Answer]:
+        rows = {story: self.rows(story) for story in {story for story, _ in asked}}
         answers = []
-        for start in range(0, len(queries), _BATCH_SIZE):
-            some = queries[start : start + _BATCH_SIZE]
+        for start in range(0, len(asked), _BATCH_SIZE):
+            some = asked[start : start + _BATCH_SIZE]
+            told = [rows[story][: query.memories + 1] for story, query in some]
             with torch.inference_mode():
-                output = self.network(self.batch([rows] * len(some), some))
-            answers += [
-                self._decode(story, query, Output(*(part[at] for part in output)))
-                for at, query in enumerate(some)
-            ]
+                output = self.network(self.batch(told, [query for _, query in some]))
+                answers += [
+                    self._decode(story, query, Output(*(part[at] for part in output)))
+                    for at, (story, query) in enumerate(some)
+                ]
         return answers
 
-    def _answer_for_each(self, story: Story, query: Query) -> Answer:
-        """ "Who is in the garden?" asks the network "Is X in the garden?" of everyone."""
+    def _ask_of_each(self, story: Story, query: Query) -> Answer:
+        """Who is in the garden: all of whom the network says yes to "Is X in the garden?"."""
         wants_actors = query.pattern.startswith("who")
         place = query.slots[1]
         numbers = [n for n in story.mentions if (n in story.actors) == wants_actors and n != place]
-        answers = self._ask(story, [Query("is 1 in 2", (n, place, 0)) for n in numbers])
+        queries = [query._replace(pattern="is 1 in 2", slots=(n, place, 0)) for n in numbers]
+        answers = self._ask([(story, each) for each in queries])
         found = {n: a for n, a in zip(numbers, answers, strict=True) if a.text == "yes"}
         probability = float(np.prod([answer.probability for answer in answers]))
         if not found:
@@ -127,37 +130,40 @@ class StoryModel:
         )
 
     def _decode(self, story: Story, query: Query, output: Output) -> Answer:
-        probability, best = output.words.softmax(0).max(0)
-        text = self.config.answers[best]
-        members = (output.members[1:] > 0).nonzero()[:, 0].tolist()
-        used = [at - 1 for at in output.attention.argmax(1).tolist() if at]
+        """One question's part of the output, in the story's own words."""
+        memories = story.memories[: query.memories]
+        words = output.words.softmax(0).numpy()
+        text, probability = self.config.answers[words.argmax()], words.max()
+        gates = output.members[1 : len(memories) + 1].sigmoid().numpy()
+        members = [memories[at] for at in np.flatnonzero(gates > 0.5)]
+        weights = output.attention[:, : len(memories) + 1].exp().numpy()
+        used = [memories[at - 1] for at in weights.argmax(1) if at]
         if query.pattern in _COUNTING and members:
             used = members
+
         numbers: list[int] = []
         if text == POINT:
-            share, number = output.pointer.max(0)
-            probability, numbers = probability * share, [int(number)]
+            probability *= float(output.pointer.max())
+            numbers = [int(output.pointer.argmax())]
         elif text == LIST:
-            probability = probability * output.members.abs().sigmoid().prod()
-            numbers = [story.memories[at].slots[1] for at in members]
+            probability *= np.maximum(gates, 1 - gates).prod()
+            numbers = [memory.slots[1] for memory in members]
         if text in (POINT, LIST):
             numbers = [number for number in dict.fromkeys(numbers) if number in story.mentions]
+            named = [story.mentions[number] for number in numbers]
             # bAbI names a feared kind of animal in the singular.
-            singular = query.pattern == "what is 1 afraid of"
-            names = [story.mentions[n].key if singular else story.mentions[n].text for n in numbers]
+            names = [m.key if m.is_kind else m.text for m in named]
             text = ",".join(names) or UNKNOWN
 
-        memories = [story.memories[at] for at in used if text != UNKNOWN]
-        sentences = {at for memory in memories for at in (memory.sentence, memory.subject_sentence)}
-        sentence_of = torch.tensor([memory.sentence for memory in story.memories], dtype=torch.long)
-        attention = torch.zeros(self.config.hops, len(story.sentences))
-        attention.index_add_(1, sentence_of, output.attention[:, 1:].exp())
+        sentences = {at for memory in used for at in (memory.sentence, memory.subject_sentence)}
+        attention = np.zeros((query.sentences, len(weights)))
+        np.add.at(attention, [memory.sentence for memory in memories], weights.T[1:])
         return Answer(
             text,
-            float(probability),
+            min(float(probability), 1.0),
             tuple(numbers),
-            tuple(story.sentences[at] for at in sorted(sentences)),
-            tuple(map(tuple, attention.tolist())),
+            tuple(story.sentences[at] for at in sorted(sentences) if text != UNKNOWN),
+            tuple(map(tuple, attention.T.round(3).tolist())),
         )
 
 

@@ -5,6 +5,7 @@ Nothing here tracks where anyone is or what they hold: that is the network's job
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from desktop_chat.models.story_clauses import UNREAD, Clause, read_statement
@@ -15,6 +16,7 @@ EMPTY = 0
 """The number in a slot that a pattern does not use."""
 
 _HANDLING = ("took", "dropped", "put", "gave")
+_RELATIONS = frozenset(("of", "above", "below", "than"))
 
 
 class Memory(NamedTuple):
@@ -29,6 +31,11 @@ class Memory(NamedTuple):
 class Query(NamedTuple):
     pattern: str
     slots: tuple[int, ...]
+    memories: int
+    sentences: int
+    """How much of the story had been told when it was asked."""
+    mentions: dict[int, Mention]
+    """By slot: as the story words it, or else as the question does."""
 
 
 class Story:
@@ -44,21 +51,31 @@ class Story:
         self._visited: set[int] = set()
         self._subjects = (EMPTY, EMPTY)
         self._subject_sentence = 0
+        self._named: list[int] = []
+        self._group: list[int] = []
+        """The subjects of the last sentence that named any."""
         self._it = self._him = EMPTY
         for sentence in sentences:
             self.tell(sentence)
 
     def tell(self, sentence: str) -> None:
         self.sentences.append(sentence)
+        self._named = []
         for clause in read_statement(sentence):
-            self._add(clause)
+            for each in self._spell_out_they(clause):
+                self._add(each)
+            if self._named and not _is_about_them(clause):
+                self._group = list(dict.fromkeys(self._named))
 
     def query(self, question: Clause) -> Query:
         """Slots for a question. What the story never named gets a number that it does not use."""
         slots = [EMPTY] * 3
         for place, mention in question.slots.items():
             slots[place - 1] = self.number(mention) or len(self.mentions) + place
-        return Query(question.pattern, tuple(slots))
+        mentions = {at: self.mentions.get(slots[at - 1], m) for at, m in question.slots.items()}
+        return Query(
+            question.pattern, tuple(slots), len(self.memories), len(self.sentences), mentions
+        )
 
     def number(self, mention: Mention) -> int:
         """The number of something already named, or `EMPTY`."""
@@ -86,26 +103,43 @@ class Story:
             self.mentions[number] = mention
         return number
 
+    def _spell_out_they(self, clause: Clause) -> list[Clause]:
+        """The network follows a pair that goes somewhere. Other groups are taken one by one."""
+        if not _is_about_them(clause) or not self._group:
+            return [clause]
+        if list(self._subjects) == self._group and clause.pattern in ("1 went to 2", "1 is in 2"):
+            return [replace(clause, pattern="1 went to 2")]
+        # Only one of them can hold a thing.
+        group = self._group[:1] if clause.pattern.split()[1] in _HANDLING else self._group
+        return [replace(clause, slots={**clause.slots, 1: self.mentions[n]}) for n in group]
+
     def _add(self, clause: Clause) -> None:
-        subject = clause.slots[1].text.lower() if 1 in clause.slots else ""
-        by_pronoun = subject in lexicon().lists["subjects"] and self._subjects[0] != EMPTY
-        slots = [EMPTY] * 3
-        for place, mention in sorted(clause.slots.items()):
-            if not (by_pronoun and place == 1):
-                slots[place - 1] = self._introduce(mention)
+        sentence = len(self.sentences) - 1
+        if clause.pattern == UNREAD:
+            self.memories.append(Memory(UNREAD, (EMPTY,) * 3 + self._subjects, sentence, sentence))
+            return
+        subject = clause.slots[1]
+        by_pronoun = (
+            subject.key in lexicon().lists["subjects"]
+            and self._subjects[0] != EMPTY
+            and _RELATIONS.isdisjoint(clause.pattern.split())
+        )
+        slots = [EMPTY if by_pronoun else self._introduce(subject), EMPTY, EMPTY]
+        if slots[0] and self._subjects[0] not in (EMPTY, slots[0]):
+            self._him = self._subjects[0]
+        for place in sorted(clause.slots)[1:]:
+            slots[place - 1] = self._introduce(clause.slots[place])
         pattern = self._settle_left(clause, slots[1])
         if by_pronoun:
-            pattern = pattern.replace("1", "they" if subject == "they" else "he")
+            pattern = pattern.replace("1", "they" if subject.key == "they" else "he")
         elif clause.time and pattern == "1 went to 2":
             pattern += f" {clause.time}"
-        sentence = len(self.sentences) - 1
         named_in = self._subject_sentence if by_pronoun else sentence
         self.memories.append(Memory(pattern, (*slots, *self._subjects), sentence, named_in))
-        if pattern != UNREAD:
-            self._note_for_pronouns(pattern, slots, clause.slots[1])
+        self._note_for_pronouns(pattern, slots, subject)
 
     def _settle_left(self, clause: Clause, number: int) -> str:
-        """ "Left the kitchen" and "left the football" are different verbs."""
+        """Leaving the kitchen and leaving the football are different verbs."""
         if clause.pattern != "1 left 2":
             return clause.pattern
         mention = clause.slots[2]
@@ -117,18 +151,20 @@ class Story:
 
     def _note_for_pronouns(self, pattern: str, slots: list[int], subject: Mention) -> None:
         words = pattern.split()
+        if subject.determiner:
+            self._it = slots[0]
         if words[1] in _HANDLING:
             self._handled.add(slots[1])
             self._it = slots[1]
         elif "went" in words or "in" in words:
             self._visited.add(slots[1])
-        if not slots[0]:
-            return
-        if words[1] == "is" and subject.determiner and slots[0] not in self.actors:
-            self._it = slots[0]
-            return
-        if slots[0] != self._subjects[0]:
-            self._him = self._subjects[0]
-        self._subjects = (slots[0], slots[2] if words[1] == "and" else EMPTY)
-        self._subject_sentence = len(self.sentences) - 1
-        self.actors.update(self._subjects)
+        is_a_thing = words[1] == "is" and subject.determiner and slots[0] not in self.actors
+        if slots[0] and not is_a_thing:
+            self._subjects = (slots[0], slots[2] if words[1] == "and" else EMPTY)
+            self._subject_sentence = len(self.sentences) - 1
+            self._named += filter(None, self._subjects)
+            self.actors.update(self._subjects)
+
+
+def _is_about_them(clause: Clause) -> bool:
+    return 1 in clause.slots and clause.slots[1].key == "they"

@@ -1,0 +1,1 @@
+"""How the story model is trained and measured."""
