@@ -46,6 +46,8 @@ class Tour(Driver):
         self.settle()
 
     def shoot(self, view: str) -> None:
+        if self.banner:
+            raise click.ClickException(f"Before the {view} view, the window said: {self.banner}")
         if view in IN_DOCS:
             self._save(IMAGES / f"{view}.png", IN_DOCS[view], SIZE)
         if self._everything:

@@ -8,6 +8,8 @@ from pathlib import Path
 from desktop_chat.core import paths
 from desktop_chat.core.files import replacing
 
+LATEST = 0
+"""In place of a conversation's id: the persona's latest."""
 TEXT_PERCENTS = (85, 100, 115, 130, 150)
 
 
@@ -17,8 +19,8 @@ class Preferences:
     text_percent: int = 100
     geometry: str = ""
     persona_id: int = 0
-    conversation_id: int | None = 0
-    """None is a new conversation, and 0 the latest."""
+    conversation_id: int | None = LATEST
+    """None is a new conversation."""
     drafts: dict[str, str] = field(default_factory=dict)
     """Unsent text, by `draft_key`."""
 

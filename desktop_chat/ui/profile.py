@@ -33,7 +33,7 @@ class ProfilePage(QWidget):
 
         self.version = label(look="muted")
         self.resume = Button("Resume training", self._resume, "primary")
-        self.switch = Button("", lambda: personas.switch_version(services, self._persona))
+        self.switch = Button("Go back", lambda: personas.switch_version(services, self._persona))
         again = Button("Train again…", lambda: personas.train_again(self, services, self._persona))
         self._voice = card(
             label("Learned voice", "strong"),

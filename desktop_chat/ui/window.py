@@ -19,6 +19,7 @@ from desktop_chat.ui.kit.layouts import column, frame, row
 from desktop_chat.ui.kit.rows import Row
 from desktop_chat.ui.menus import add_menus
 from desktop_chat.ui.persona_view import CHAT, PersonaView
+from desktop_chat.ui.preferences import LATEST
 from desktop_chat.ui.recovery import RecoveryPage
 from desktop_chat.ui.services import TITLE, Services
 from desktop_chat.ui.sidebar import Sidebar, conversation_rows
@@ -27,8 +28,6 @@ from desktop_chat.ui.wizard.wizard import Wizard
 
 SMALLEST = (760, 540)
 _FIRST_SIZE = (1120, 740)
-LATEST = 0
-"""In place of a conversation's id: the persona's latest."""
 
 
 @dataclass(frozen=True, slots=True)

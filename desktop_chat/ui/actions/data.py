@@ -11,7 +11,7 @@ from desktop_chat.chat import user_data
 from desktop_chat.ui.backend import Backend
 from desktop_chat.ui.kit.dialogs import Dialog, confirm, pick_files, pick_folder, pick_target
 from desktop_chat.ui.kit.widgets import label
-from desktop_chat.ui.preferences import Preferences
+from desktop_chat.ui.preferences import LATEST, Preferences
 from desktop_chat.ui.services import Services
 
 T = TypeVar("T")
@@ -98,6 +98,7 @@ def _replace_store(services: Services, work: Callable[[], T], news: Callable[[T]
 
     def done(result: T) -> None:
         text = news(result)
+        services.preferences.conversation_id = LATEST
         services.replaced.emit()
         if text:
             services.banner.tell(text, lasting=True)

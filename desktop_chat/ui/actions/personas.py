@@ -36,7 +36,9 @@ def create(
     parts = [captioned(name_field), captioned(facts_field), advice]
     if problem:
         parts.append(label(problem, "problem"))
-    Dialog(parent, "New persona", *parts, verb="Create").ask(make)
+    dialog = Dialog(parent, "New persona", *parts, verb="Create")
+    dialog.require(name_field)
+    dialog.ask(make)
 
 
 def import_file(parent: QWidget, services: Services) -> None:
@@ -83,11 +85,7 @@ def delete(parent: QWidget, services: Services, persona: Persona) -> None:
             lambda _: services.deleted(f"{persona.id}/"),
         )
 
-    learned = ", the imported history and the learned voice" * (persona.kind == "learned")
-    text = (
-        f"Your conversations with {persona.name}, its own facts and its taught replies{learned} "
-        "will be deleted for good. What you have told it about yourself stays under Memory."
-    )
+    text = personas.describe_deletion(persona)
     confirm(parent, f"Delete {persona.name}?", text, "Delete", erase)
 
 

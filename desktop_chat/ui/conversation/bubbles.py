@@ -57,7 +57,7 @@ class BubbleDelegate(QStyledItemDelegate):
         if isinstance(entry, Bubble):
             text_height = self._laid_out(entry.message.text).size[1]
             return QSize(1, bool(entry.day) * _DIVIDER + text_height + 2 * _PAD_Y + _FOOT)
-        return QSize(1, self._view.fontMetrics().height() + (11 if isinstance(entry, Note) else 30))
+        return QSize(1, self._view.fontMetrics().height() + (13 if isinstance(entry, Note) else 30))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry, row = self._view.entries[index.row()], option.rect
@@ -78,7 +78,7 @@ class BubbleDelegate(QStyledItemDelegate):
 
     def note_boxes(self, row: QRect, note: Note) -> tuple[QRect, QRect]:
         """The whole note, and the part that undoes it."""
-        metrics, lane = QFontMetrics(self._small()), self._lane(row).adjusted(_INDENT, 0, 0, -5)
+        metrics, lane = QFontMetrics(self._small()), self._lane(row).adjusted(_INDENT, 0, 0, -7)
         undo_width = metrics.horizontalAdvance(_UNDO) + 22 if note.change else 10
         width = min(metrics.horizontalAdvance(note.text) + 30 + undo_width, lane.width())
         left = lane.right() - width + 1 if note.mine else lane.left()

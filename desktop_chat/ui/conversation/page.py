@@ -171,6 +171,7 @@ class ChatPage(QWidget):
             self.history.open(conversation_id)
             self._keep_draft()
             self.began.emit()
+        self._services.changed.emit()
         self._ask(chat, text)
 
     def _await_reply(self, chat: _Chat, shown: list[Entry]) -> None:

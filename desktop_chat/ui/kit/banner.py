@@ -22,7 +22,7 @@ class Banner(QFrame):
         super().__init__()
         self.text = label()
         self._action: Action | None = None
-        self._offer = Button("", self._take_offer)
+        self._offer = Button("Show", self._take_offer)
         self._timer = QTimer(self, singleShot=True, interval=_NEWS_MS)
         self._timer.timeout.connect(self.hide)
         close = Button("Dismiss", self.hide, "icon", "close")

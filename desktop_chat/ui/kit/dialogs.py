@@ -38,7 +38,8 @@ class Dialog(QDialog):
         self.resize(width, layout.totalHeightForWidth(width))
 
     def require(self, field: QLineEdit | QPlainTextEdit) -> None:
-        """Keep the main button off while the field is blank."""
+        """Start in this field, and keep the main button off while it is blank."""
+        field.setFocus()
         text = field.text if isinstance(field, QLineEdit) else field.toPlainText
         field.textChanged.connect(lambda: self.go.setEnabled(bool(text().strip())))
         self.go.setEnabled(bool(text().strip()))

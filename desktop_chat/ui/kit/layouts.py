@@ -77,6 +77,7 @@ def refill(layout: QBoxLayout, *widgets: QWidget) -> None:
             old.deleteLater()
     for widget in widgets:
         layout.addWidget(widget)
+        widget.show()
 
 
 def _fill(layout: _Box, parts: tuple[Part, ...], gap: int, margins: Margins, grow: Part) -> _Box:

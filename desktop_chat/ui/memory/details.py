@@ -10,7 +10,7 @@ from desktop_chat.core.facts import Fact, Origin
 from desktop_chat.core.records import Persona, SavedMessage
 from desktop_chat.ui.kit import wording
 from desktop_chat.ui.kit.dialogs import ask_line, confirm
-from desktop_chat.ui.kit.layouts import STRETCH, column, refill, scrolling
+from desktop_chat.ui.kit.layouts import STRETCH, column, frame, refill, scrolling
 from desktop_chat.ui.kit.widgets import Button, label
 from desktop_chat.ui.memory.listing import subject_of
 from desktop_chat.ui.services import Services
@@ -84,8 +84,8 @@ class FactDetails(QFrame):
             parts.append(label("History", "section"))
             parts[-1].setContentsMargins(0, 10, 0, 0)
             for one in reversed(history[-_MOST_HISTORY:]):
-                when = f"Until {wording.moment(one.ended)}" if one.ended else "Now"
-                parts.append(label(f"{when}: {one.text}", "" if one.current else "muted"))
+                when = f"Ended: {wording.moment(one.ended)}" if one.ended else "True now"
+                parts.append(frame(column(label(one.text), label(when, "small"), gap=0)))
         refill(self.story, *parts)
 
     def _change(self, change: Callable[["Knowledge"], object]) -> None:

@@ -166,14 +166,14 @@ class Wizard(QWidget):
 
     def _label_buttons(self) -> None:
         back, onward, ready = (
-            ("", "Next", self._surveyed),
+            ("Back", "Next", self._surveyed),
             ("Back", "Next", self.people.ready),
             ("Back", "Start learning", self.choices.consent.isChecked()),
             ("Stop" if self.running else "Back", "Resume", not self.running),
             ("Learn another", "Start chatting", True),
         )[self.step]
         self.back.set_caption(back)
-        self.back.setVisible(bool(back))
+        self.back.setVisible(self.step != FILES)
         self.next.set_caption(onward)
         self.next.setEnabled(ready)
         self.next.setVisible(not self.running)

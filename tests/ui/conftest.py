@@ -1,0 +1,30 @@
+import pytest
+
+from benchmarks.window_driver import Driver
+
+
+@pytest.fixture
+def launch(qapp):
+    """Open a window, as often as a test likes. Each launch first quits the one before."""
+    running = []
+
+    def start():
+        while running:
+            running.pop().quit()
+        running.append(Driver())
+        running[0].settle()
+        return running[0]
+
+    yield start
+    for driver in running:
+        driver.quit()
+
+
+@pytest.fixture
+def ui(launch):
+    return launch()
+
+
+def pytest_itemcollected(item):
+    """Qt's warnings fail a test, except what the offscreen platform says of its own limits."""
+    item.add_marker(pytest.mark.qt_log_ignore("This plugin does not support", extend=True))
