@@ -9,7 +9,6 @@ from sqlite_utils import Database
 from desktop_chat.chat.crisis import crisis_reply
 from desktop_chat.chat.history_replies import HistoryReplies
 from desktop_chat.chat.manner import in_manner
-from desktop_chat.chat.personas import add_starter_facts
 from desktop_chat.chat.small_talk import admit_being_a_bot, small_talk, warm_up_small_talk
 from desktop_chat.chat.stories import Stories
 from desktop_chat.chat.suggestions import suggest
@@ -72,7 +71,6 @@ class Companion:
         from desktop_chat.chat.writers import writer_for
 
         persona = self._persona(persona_id)
-        add_starter_facts(self.db, persona)
         self.taught.warm_up(persona.id)
         warm_up_small_talk()
         if persona.kind == "learned":
@@ -80,11 +78,10 @@ class Companion:
         suggest(writer_for(persona, self.settings.device).reply(["Hello"]), [])
 
     def say(self, conversation_id: int, text: str, *, seed: int | None = None) -> Turn:
-        text = _checked(text)
+        text = checked_message(text)
         persona = self._persona(conversations.conversation_persona_id(self.db, conversation_id))
         history = conversations.latest_messages(self.db, conversation_id, HISTORY_MESSAGES)
         message = conversations.add_message(self.db, conversation_id, "user", USER_NAME, text)
-        add_starter_facts(self.db, persona)
         rng = random.Random(None if seed is None else f"{seed}/{len(history)}/{text}")
         moment = _Moment(persona, message, history, rng)
 
@@ -112,7 +109,7 @@ class Companion:
 
     def correct(self, conversation_id: int, reply_id: int, better_text: str) -> SavedMessage:
         """Put the user's words in a reply's place, teach them, and keep them for training."""
-        better_text = _checked(better_text)
+        better_text = checked_message(better_text)
         persona = self._persona(conversations.conversation_persona_id(self.db, conversation_id))
         pair = conversations.latest_messages(self.db, conversation_id, 2, before_id=reply_id + 1)
         if [each.role for each in pair] != ["user", "persona"] or pair[1].id != reply_id:
@@ -186,7 +183,7 @@ class Companion:
         return persona
 
 
-def _checked(text: str) -> str:
+def checked_message(text: str) -> str:
     if len(text) > MAX_MESSAGE_CHARACTERS:
         raise UserError(
             f"That message has {len(text):,} characters, and the limit is "

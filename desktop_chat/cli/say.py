@@ -4,7 +4,6 @@ import sys
 
 import click
 
-from desktop_chat.chat.companion import Companion
 from desktop_chat.chat.personas import find_persona
 from desktop_chat.cli.common import emit, json_option, persona_option
 from desktop_chat.store.conversations import list_conversations, start_conversation
@@ -24,6 +23,8 @@ def say(
 
     A blank line starts a new conversation.
     """
+    from desktop_chat.chat.companion import Companion, checked_message
+
     db = open_store()
     persona, companion = find_persona(db, persona_name), Companion(db)
     conversation = None if new else next(iter(list_conversations(db, persona.id)), None)
@@ -31,8 +32,9 @@ def say(
         if text is None and not line.strip():
             conversation = None
             continue
+        message = checked_message(line.rstrip("\r\n"))
         conversation = conversation or start_conversation(db, persona.id)
-        turn = companion.say(conversation.id, line.rstrip("\r\n"), seed=seed)
+        turn = companion.say(conversation.id, message, seed=seed)
         why = turn.reply.why
         record = {
             "reply": turn.reply.text,
