@@ -6,7 +6,10 @@ import lzma
 import random
 import re
 import tarfile
+import zlib
 
+from training.corpora.everyday import everyday
+from training.corpora.records import letters
 from training.data import data_path
 
 Examples = list[tuple[str, str]]
@@ -66,3 +69,16 @@ def personal_stories(count: int) -> list[str]:
                 rows = csv.DictReader(file.read().decode().splitlines())
                 turns.update(row["Text"].strip() for row in rows if row["Type"] == "utterance")
     return random.Random(0).sample(sorted(turn for turn in turns if len(turn) < 120), count)
+
+
+def clinc_small_talk_intents() -> list[str]:
+    with lzma.open(data_path("clinc150", "domains.json.xz")) as file:
+        return json.load(file)["small_talk"]
+
+
+def written_messages(split: str, count: int) -> list[str]:
+    """A seeded sample of what the user says in the project's own everyday conversations."""
+    said = {turn for chat in everyday() for turn in chat.turns[::2]}
+    splits = ("train", "train", "valid", "test")
+    chosen = [turn for turn in said if splits[zlib.crc32(letters(turn).encode()) % 4] == split]
+    return sorted(chosen, key=lambda turn: (zlib.crc32(turn.encode()), turn))[:count]

@@ -9,46 +9,45 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from safetensors.numpy import load_file
 
 from desktop_chat.chat.matching import meaning, near_misses
+from desktop_chat.chat.matching.everyday_talk import TaughtOrNot
 from desktop_chat.chat.matching.meaning import Meanings
 from desktop_chat.chat.matching.ngrams import NgramIndex, Numbers
 from desktop_chat.chat.matching.readers import Reader
 from desktop_chat.chat.matching.spelling import Speller
 from desktop_chat.chat.matching.words import plain_words, sentences, word_set
-from desktop_chat.core import paths
 from desktop_chat.models.encoder import Vectors
-
-EVERYDAY_TALK_FILE = paths.resource("matching", "everyday_talk.safetensors")
 
 _NEIGHBOURS = 96
 _CENTRE_WORDINGS = 10
 _MAX_WORDS = 120
 _NARROW_LESSON = 3
-_LOWEST_COSINE = 0.3
+_LOWEST_COSINE = 0.25
 
 # Chosen on validation data: see docs/teaching.md.
-_CENTRE_WEIGHT = 1.5
-_EVERYDAY_WEIGHT = 13.0
-_EXTRA_SENTENCE_COST = 0.6
-_BEYOND_DOUBT = 1.45
+_CENTRE_WEIGHT = 1.35
+_TAUGHT_WEIGHT = 0.55
+_EXTRA_SENTENCE_COST = 0.85
+_MENTION_COST = 0.45
+_FRAGMENT_COST = 0.25
+_BEYOND_DOUBT = 2.0
 
 
 @dataclass(frozen=True, slots=True)
 class _Tuning:
     ridge: float
-    strength_with_one: float
-    strength_with_five: float
+    strengths: tuple[float, float, float]
+    """What a match needs with a lesson of one, five and ten wordings."""
 
     def needed(self, wordings: int) -> float:
         """One wording says little about how far a lesson reaches, so it needs a closer match."""
-        return float(np.interp(wordings, [1, 5], [self.strength_with_one, self.strength_with_five]))
+        return float(np.interp(wordings, [1, 5, 10], self.strengths))
 
 
-_ENGLISH = _Tuning(0.05, 0.95, 0.63)
-_MULTILINGUAL = _Tuning(0.2, 1.7, 1.1)
-_NGRAMS = _Tuning(0.3, 1.1, 0.5)
+_ENGLISH = _Tuning(0.05, (1.5, 1.28, 1.2))
+_MULTILINGUAL = _Tuning(0.2, (1.7, 1.3, 1.1))
+_NGRAMS = _Tuning(0.3, (1.0, 0.75, 0.5))
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +99,8 @@ class Matcher:
 
     def _by_meaning(self, text: str, words: list[str]) -> Match | None:
         message = self._reader.read([words])
-        cosines = self._vectors @ meaning.sentence_vectors(message)[0]
+        vector = meaning.sentence_vectors(message)[0]
+        cosines = self._vectors @ vector
         if cosines.max() < _LOWEST_COSINE:
             return None
         rows = _nearest(cosines)
@@ -110,7 +110,7 @@ class Matcher:
         centre = self._vectors[rows[own]].sum(axis=0)
         strength += _CENTRE_WEIGHT * cosines[rows[own]].sum() / (np.linalg.norm(centre) + 1e-9)
         if not self._reader.multilingual:
-            strength -= _EVERYDAY_WEIGHT * meaning.likeness_to_crowd(message, _everyday_talk())
+            strength += _TAUGHT_WEIGHT * self._taught_or_not.score(vector)
         return self._judge(text, words, rows[own[0]], cosines, strength, tuning)
 
     def _by_ngrams(self, text: str, words: list[str]) -> Match | None:
@@ -146,6 +146,9 @@ class Matcher:
         wordings = self.wordings(lesson)
         if len(sentences(text)) > max(1, len(sentences(prompt))):
             strength -= _EXTRA_SENTENCE_COST
+        mention = near_misses.only_mentions(words, wordings)
+        shortfall = np.log(max(1, min(map(len, wordings)) / len(words)))
+        strength -= _MENTION_COST * mention + _FRAGMENT_COST * shortfall
         confident = strength >= tuning.needed(len(wordings)) and not near_misses.negates(
             words, self._words[row]
         )
@@ -153,10 +156,14 @@ class Matcher:
             in_doubt = tuning is _ENGLISH and strength < _BEYOND_DOUBT
             confident = not (
                 near_misses.contradicts(words, wordings)
-                or near_misses.only_mentions(words, wordings)
+                or mention == 1
                 or (in_doubt and near_misses.changes_subject(words, wordings))
             )
         return Match(lesson, prompt, min(float(cosines[row]), 1.0), words, bool(confident))
+
+    @functools.cached_property
+    def _taught_or_not(self) -> TaughtOrNot:
+        return TaughtOrNot(self._vectors)
 
     @functools.cached_property
     def _ngrams(self) -> NgramIndex:
@@ -172,8 +179,3 @@ def _trimmed(words: list[str]) -> tuple[str, ...]:
     """Without a "hey" before or a "please" after."""
     meant = [place for place, word in enumerate(words) if word not in word_set("courtesies")]
     return tuple(words[meant[0] : meant[-1] + 1]) if meant else ()
-
-
-@functools.cache
-def _everyday_talk() -> Vectors:
-    return load_file(EVERYDAY_TALK_FILE)["axes"].astype(np.float32)

@@ -78,11 +78,6 @@ def quantised(rows: Vectors) -> NDArray[np.int8]:
     return np.rint(rows * 127 / peaks).astype(np.int8)
 
 
-def likeness_to_crowd(meaning: Meanings, crowd_axes: Vectors) -> float:
-    """One wording's mean likeness to many texts, given the main axes of them all."""
-    return float(np.square(scaled_axes(meaning) @ crowd_axes.T).sum())
-
-
 def scaled_axes(meanings: Meanings) -> Vectors:
     """(wordings, AXES, WIDTH), scaled so that each wording's likeness to itself is 1."""
     axes = meanings[:, 1:].astype(np.float32)

@@ -24,22 +24,22 @@ def negates(message: Words, wording: Words) -> bool:
 
 
 def changes_subject(message: Words, wordings: Sequence[Words]) -> bool:
-    """Whether it swaps the key words for others ("door code", "dress code") or drops most."""
+    """Whether it swaps the key words for others ("door code", "dress code") or drops half."""
     added = new_words(message, [word for wording in wordings for word in wording])
     dropped = [new_words(wording, message) for wording in wordings]
     if not all(dropped):
         return False
     if not added:
-        return len(min(dropped, key=len)) > len(new_words(message, ()))
+        return len(min(dropped, key=len)) >= len(new_words(message, ()))
     vectors = shared_encoder().encode([" ".join(words) for words in (added, *dropped)])
     return bool((vectors[1:] @ vectors[0]).max() < _SYNONYM_COSINE)
 
 
-def only_mentions(message: Words, wordings: Sequence[Words]) -> bool:
-    """Whether it tells of something that the wordings ask about: "I made pancakes"."""
-    asking = word_set("asking_words")
-    tells = message[0] in word_set("statement_openers") and asking.isdisjoint(message)
-    return tells and not any(asking.isdisjoint(wording) for wording in wordings)
+def only_mentions(message: Words, wordings: Sequence[Words]) -> float:
+    """For a message that tells ("I made pancakes"), the share of the wordings that ask."""
+    if message[0] not in word_set("statement_openers") or _asks(message):
+        return 0.0
+    return sum(map(_asks, wordings)) / len(wordings)
 
 
 def shifts_question(message: Words, wording: Words) -> bool:
@@ -53,6 +53,11 @@ def new_words(words: Words, known: Words) -> list[str]:
     stems = set(map(_stem, known))
     skipped = word_set("function_words")
     return [word for word in words if word not in skipped and _stem(word) not in stems]
+
+
+def _asks(words: Words) -> bool:
+    opens = not word_set("auxiliaries").isdisjoint(words[:1])
+    return opens or not word_set("asking_words").isdisjoint(words)
 
 
 def _stem(word: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from desktop_chat.chat.matching.meaning import Meanings, TokenEncoder, read_meanings
+from desktop_chat.chat.matching.words import word_set
 from desktop_chat.models.encoder import shared_encoder
 
 _END_OF_LATIN = "\u0250"
@@ -25,7 +26,8 @@ class Reader:
             return False
         spelled = [word for word in words if word.isalpha()]
         unknown = sum(self.encoder.tokenizer.token_to_id(word) is None for word in spelled)
-        return self.multilingual or unknown < 2 or unknown < 0.4 * len(spelled)
+        english = sum(word in word_set("function_words") for word in spelled)
+        return self.multilingual or unknown < 2 or unknown < 0.4 * len(spelled) + english
 
     def _knows_script(self, text: str) -> bool:
         letters = [character for character in text if character.isalpha()]

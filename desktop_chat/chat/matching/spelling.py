@@ -8,14 +8,6 @@ from desktop_chat.chat.matching.words import unstretched
 from desktop_chat.models.encoder import shared_encoder
 
 _LONGEST_WORD = 30
-# The encoder's vocabulary is in order of frequency. Its rare short entries ("wat", "tha") are
-# mostly fragments and names, which in a chat are typos.
-_COMMON_WORDS = 12_000
-
-
-def is_english_word(word: str) -> bool:
-    rank = shared_encoder().tokenizer.token_to_id(word)
-    return word.isascii() and rank is not None and (len(word) > 3 or rank < _COMMON_WORDS)
 
 
 class Speller:
@@ -29,7 +21,7 @@ class Speller:
         shortest = 3 if word.isascii() else 5
         if word in self._counts or not word.isalpha() or not shortest <= len(word) <= _LONGEST_WORD:
             return word
-        if is_english_word(word):
+        if word.isascii() and shared_encoder().tokenizer.token_to_id(word) is not None:
             return word
         for spelling in unstretched(word):
             if spelling in self._counts:
@@ -57,6 +49,8 @@ def _shortened(word: str) -> set[str]:
 
 def _is_slip(typed: str, known: str) -> bool:
     """Whether one letter was added, dropped or changed, or two neighbours were swapped."""
+    if len(known) < 3:
+        return False
     if len(typed) != len(known):
         return True
     wrong = [place for place in range(len(typed)) if typed[place] != known[place]]
