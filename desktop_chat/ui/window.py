@@ -76,7 +76,7 @@ class MainWindow(QMainWindow):
     @property
     def wizard(self) -> Wizard:
         if self._wizard is None:
-            self._wizard = Wizard(self.services)
+            self._wizard = Wizard(self.services, self._stack)
             self._wizard.status_changed.connect(self.sidebar.learn.set_caption)
             self._stack.addWidget(self._wizard)
         return self._wizard

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from benchmarks.window_driver import write_export
 from desktop_chat.core.facts import Edge
 from desktop_chat.core.settings import load_settings
 from desktop_chat.ui.kit.theme import colour
@@ -129,10 +130,10 @@ def test_settings_take_effect_and_last(launch):
     assert ui.chat.history.font().pointSizeF() > usual
 
 
-def test_every_control_has_an_accessible_name(ui):
+def test_every_control_has_an_accessible_name(ui, tmp_path):
     for tab in (MEMORY, REPLIES, PROFILE):
         open_tab(ui, tab)
-    ui.window.open_wizard()
+    ui.choose_export(write_export(tmp_path / "chat.txt", 30))
     ui.menu("File", "Settings")
     controls = [
         widget

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from desktop_chat.chat.voice_survey import Survey
 
 FILES, PEOPLE, CHOICES, LEARNING, RESULT = range(5)
+_Step = TypeVar("_Step", bound=QWidget)
 _STEP_NAMES = ("Export", "People", "Privacy", "Learn", "Compare")
 
 
@@ -33,20 +35,18 @@ class Wizard(QWidget):
     status_changed = Signal(str)
     """A caption for the sidebar's button."""
 
-    def __init__(self, services: Services) -> None:
-        super().__init__()
+    def __init__(self, services: Services, parent: QWidget) -> None:
+        super().__init__(parent)
         self._services = services
         self._files: tuple[Path, ...] = ()
         self._surveyed = False
         self.request = VoiceRequest()
         self._persona_id = 0
         self.training = Training(services.worker)
-        self.files, self.people, self.choices = FilesStep(), PeopleStep(), ChoicesStep()
-        self.progress, self.result = ProgressStep(), ResultStep()
-        self._steps = (self.files, self.people, self.choices, self.progress, self.result)
         self._stack = QStackedWidget()
-        for step in self._steps:
-            self._stack.addWidget(scrolling(centred(column(step, margins=(24, 4, 24, 4)))))
+        self._slots = [column(margins=(24, 4, 24, 4)) for _ in _STEP_NAMES]
+        for slot in self._slots:
+            self._stack.addWidget(scrolling(centred(slot)))
         self._marks = [label(name, "step") for name in _STEP_NAMES]
         self.back = Button("Back", self._go_back)
         self.next = Button("Next", self._go_on, "primary")
@@ -63,14 +63,38 @@ class Wizard(QWidget):
         parts = (frame(header, "header"), centred(marks), self._stack, centred(foot))
         self.setLayout(column(*parts, gap=0, grow=self._stack))
 
-        self.files.files_picked.connect(self.add_files)
-        self.files.cleared.connect(self._start_over)
-        self.files.date_order.currentIndexChanged.connect(lambda: self._survey(self._files))
-        self.people.changed.connect(self._label_buttons)
-        self.choices.changed.connect(self._label_buttons)
         self.training.happened.connect(self._on_event)
         services.replaced.connect(self._start_over)
         self._go_to(FILES)
+
+    # Each step is built when first needed: building all at once would stall the window.
+    @cached_property
+    def files(self) -> FilesStep:
+        step = self._placed(FILES, FilesStep())
+        step.files_picked.connect(self.add_files)
+        step.cleared.connect(self._start_over)
+        step.date_order.currentIndexChanged.connect(lambda: self._survey(self._files))
+        return step
+
+    @cached_property
+    def people(self) -> PeopleStep:
+        step = self._placed(PEOPLE, PeopleStep())
+        step.changed.connect(self._label_buttons)
+        return step
+
+    @cached_property
+    def choices(self) -> ChoicesStep:
+        step = self._placed(CHOICES, ChoicesStep())
+        step.changed.connect(self._label_buttons)
+        return step
+
+    @cached_property
+    def progress(self) -> ProgressStep:
+        return self._placed(LEARNING, ProgressStep())
+
+    @cached_property
+    def result(self) -> ResultStep:
+        return self._placed(RESULT, ResultStep())
 
     @property
     def step(self) -> int:
@@ -97,6 +121,10 @@ class Wizard(QWidget):
 
     def abandon(self) -> None:
         self.training.cancel()
+
+    def _placed(self, number: int, step: _Step) -> _Step:
+        self._slots[number].addWidget(step)
+        return step
 
     def _start_over(self) -> None:
         if not self.running:
@@ -160,18 +188,21 @@ class Wizard(QWidget):
         for number, mark in enumerate(self._marks):
             mark.setEnabled(number <= step)
         self._label_buttons()
-        self.setFocusProxy(self._steps[step] if step < LEARNING else self.next)
+        asking = (lambda: self.files, lambda: self.people, lambda: self.choices)
+        self.setFocusProxy(asking[step]() if step < LEARNING else self.next)
         if self.isVisible():
             self.setFocus()
 
     def _label_buttons(self) -> None:
-        back, onward, ready = (
-            ("Back", "Next", self._surveyed),
-            ("Back", "Next", self.people.ready),
-            ("Back", "Start learning", self.choices.consent.isChecked()),
-            ("Stop" if self.running else "Back", "Resume", not self.running),
-            ("Learn another", "Start chatting", True),
-        )[self.step]
+        back, onward, ready = "Back", "Next", self._surveyed
+        if self.step == PEOPLE:
+            ready = self.people.ready
+        elif self.step == CHOICES:
+            onward, ready = "Start learning", self.choices.consent.isChecked()
+        elif self.step == LEARNING:
+            back, onward, ready = "Stop" if self.running else "Back", "Resume", not self.running
+        elif self.step == RESULT:
+            back, onward, ready = "Learn another", "Start chatting", True
         self.back.set_caption(back)
         self.back.setVisible(self.step != FILES)
         self.next.set_caption(onward)
