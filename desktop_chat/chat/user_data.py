@@ -29,7 +29,6 @@ from desktop_chat.store.search import purge_word_index
 
 DAMAGED = "damaged"
 _STORE_FILES = (STORE, f"{STORE}-journal")
-_WORKSPACE_PREFIX = ".workspace-"
 # The data folder may be one that the user keeps other things in, so only these are ever touched.
 _OUR_ENTRIES = (
     "backups",
@@ -40,14 +39,15 @@ _OUR_ENTRIES = (
     "window.json",
     "failures.log",
     ".*.json.*.tmp",
-    f"{_WORKSPACE_PREFIX}*",
+    f"{backups.WORKSPACE_PREFIX}*",
 )
 
 
 def back_up(path: Path) -> None:
     """Write everything to one zip file. The window may stay open."""
     check_not_ours(path)
-    with explained(), closing(open_store()), _workspace() as workspace:
+    # Work beside the target, so that data can be rescued from a full or read-only disk.
+    with explained(), closing(open_store()), _workspace(path.parent) as workspace:
         backup_files.write_backup(path, workspace)
 
 
@@ -131,9 +131,10 @@ def _alone() -> Iterator[Path]:
 
 
 @contextmanager
-def _workspace() -> Iterator[Path]:
-    """A scratch folder beside the data: as private, and on the same disk for renames."""
-    with tempfile.TemporaryDirectory(prefix=_WORKSPACE_PREFIX, dir=paths.data_folder()) as name:
+def _workspace(parent: Path | None = None) -> Iterator[Path]:
+    """An owner-only scratch folder, by default beside the data so that a rename can move it in."""
+    parent = parent or paths.data_folder()
+    with tempfile.TemporaryDirectory(".tmp", backups.WORKSPACE_PREFIX, parent) as name:
         yield Path(name)
 
 

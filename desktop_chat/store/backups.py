@@ -1,5 +1,6 @@
 """Automatic backups: a copy of the store for each of the last few days of use."""
 
+import shutil
 import time
 from contextlib import closing
 from datetime import date
@@ -15,6 +16,7 @@ from desktop_chat.store.connection import connect, transaction
 DAYS_KEPT = 3
 LARGE_STORE_INTERVAL_S = 3600
 BEFORE_RESTORE = "before-restore.zip"
+WORKSPACE_PREFIX = ".workspace-"
 
 
 def automatic_backups() -> list[Path]:
@@ -51,6 +53,8 @@ def renew_automatic_backups(db: Database) -> None:
     with transaction(db):
         _remove("store-*.sqlite")
         _remove(f"*{BEFORE_RESTORE}*")
+        for left_by_a_killed_restore in paths.data_folder().glob(f"{WORKSPACE_PREFIX}*"):
+            shutil.rmtree(left_by_a_killed_restore)
     take_automatic_backup(db)
 
 

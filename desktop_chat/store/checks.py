@@ -16,10 +16,11 @@ SMALL_STORE_BYTES = 16_000_000
 
 def check_version(db: Database, name: Path) -> None:
     """Refuse another program's database, and a store from a later release."""
-    (version,) = db.execute("PRAGMA user_version").fetchone()
-    applied = migrations.applied(db)
-    known = SCHEMA_VERSION - len(migrations.pending(db))
-    if not applied and db.table_names():
+    with db.atomic():  # One view, while another process may be making the store.
+        (version,) = db.execute("PRAGMA user_version").fetchone()
+        applied, tables = migrations.applied(db), db.table_names()
+        known = SCHEMA_VERSION - len(migrations.pending(db))
+    if tables and not applied:
         raise UserError(f"{name} is not a Desktop Chat store. It has been left as it is.")
     if version > SCHEMA_VERSION or len(applied) > known:
         raise UserError(

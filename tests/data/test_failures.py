@@ -152,7 +152,7 @@ def test_a_backup_that_does_not_fit_keeps_the_one_before(store, command, tmp_pat
 
 
 @posix_only
-def test_a_read_only_folder_can_be_read_but_not_written(store, home, snapshot):
+def test_a_read_only_folder_can_be_read_and_backed_up_but_not_written(store, home, snapshot):
     # Root ignores file modes unless it gives up that right.
     as_a_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
     app = [*as_a_user, sys.executable, "-m", "desktop_chat"]
@@ -160,6 +160,7 @@ def test_a_read_only_folder_can_be_read_but_not_written(store, home, snapshot):
     home.chmod(0o500)
     try:
         read = subprocess.run([*app, "history"], capture_output=True, text=True)
+        subprocess.run([*app, "backup", home.parent / "rescued.zip"], check=True)
         written = subprocess.run([*app, "persona", "new", "Ola"], capture_output=True, text=True)
     finally:
         home.chmod(0o700)
