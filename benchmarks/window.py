@@ -116,7 +116,7 @@ def main(messages: int, train: bool, as_json: bool) -> None:
         os.environ["DESKTOP_CHAT_HOME"] = str(Path(name, "home"))
         with closing(open_store()) as db:
             fill_conversation(db, messages)
-        _app = make_application()
+        make_application()
         ui, stopwatch = Driver(), Stopwatch()
         Collector(ui.window.services.worker)
         try:

@@ -23,7 +23,7 @@ from desktop_chat.ui.window import SMALLEST
 
 IMAGES = Path(__file__).parent / "images"
 IN_DOCS = {"chat": "light", "memory": "dark", "story": "light", "learning": "dark"}
-SIZE = (1080, 720)
+SIZE = (1140, 780)
 EARLIER = (
     ("I work as a nurse.", "I love hiking.", "I play the piano.", "I don't like mushrooms."),
     ("My aunt Bea is a vet. She lives in Leeds.", "I have a beagle called Rex."),

@@ -26,7 +26,8 @@ def show_shortcuts(window: QMainWindow) -> None:
         (action.text().replace("&", "").rstrip("…"), action.shortcut().toString(native))
         for menu in window.menuBar().findChildren(QMenu)
         for action in menu.actions()
-        if action.shortcut() and (menu.title() != "&Edit" or action is menu.actions()[-1])
+        if not action.shortcut().isEmpty()
+        and (menu.title() != "&Edit" or action is menu.actions()[-1])
     ]
     shortcuts = [*_IN_VIEWS, *in_menus]
     grid, height = QGridLayout(), (len(shortcuts) + 1) // 2

@@ -37,9 +37,8 @@ class PersonaView(QWidget):
         self.imitation.hide()
         self.tabs = tab_bar("Views", TABS)
         self.tabs.currentChanged.connect(self._show_tab)
-        names = column(
-            STRETCH, row(self.name, self.imitation, STRETCH), self._summary, STRETCH, gap=1
-        )
+        below = row(self.imitation, self._summary, STRETCH, gap=6)
+        names = column(STRETCH, self.name, below, STRETCH, gap=1)
         header = row(self._avatar, names, self.tabs, gap=12, margins=(24, 10, 16, 10), grow=names)
         parts = (frame(header, "header"), self._stack)
         self.setLayout(column(*parts, gap=0, grow=self._stack))

@@ -65,7 +65,7 @@ class ProfilePage(QWidget):
             self.save.setEnabled(False)
         self._voice.setVisible(persona.kind == "learned")
         in_use = f"Version {persona.version} is in use" if persona.version else "Not trained yet"
-        self.version.setText(f"{voices.IMITATION} {in_use}.")
+        self.version.setText(f"{in_use}. {voices.IMITATION}")
         self.resume.setVisible(voices.can_resume(persona))
         other = voices.previous_version(persona)
         self.switch.setVisible(other is not None)

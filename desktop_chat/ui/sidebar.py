@@ -18,7 +18,7 @@ from desktop_chat.ui.services import Services
 
 LEARN = "Learn a voice"
 _MOST_FOUND = 100
-_KINDS = {"starter": "A starter persona", "custom": "Made by you", "learned": "Learned from a chat"}
+_KINDS = {"starter": "A starter persona", "custom": "Made by you", "learned": ""}
 
 
 def persona_summary(persona: Persona) -> str:

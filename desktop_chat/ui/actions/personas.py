@@ -30,7 +30,7 @@ def create(
         )
 
     name_field = line_field("Name", "Sam", name)
-    facts_field = text_field("What it knows about itself", "I live in Lisbon. I have a dog.", facts)
+    facts_field = text_field("What it knows about itself", "I live in Lisbon.", facts)
     facts_field.setFixedHeight(120)
     advice = label("One fact on each line, as it would say them. You can add more later.", "small")
     parts = [captioned(name_field), captioned(facts_field), advice]

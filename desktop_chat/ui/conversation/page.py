@@ -1,5 +1,6 @@
 """The chat view."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -11,7 +12,7 @@ from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import MAX_MESSAGE_CHARACTERS, Persona, SavedMessage
 from desktop_chat.ui.conversation import turns
 from desktop_chat.ui.conversation.composer import Composer
-from desktop_chat.ui.conversation.entries import UNSAVED, Bubble, Entry, Note, Typing
+from desktop_chat.ui.conversation.entries import UNSAVED, Bubble, Entry, Note, Typing, arrange
 from desktop_chat.ui.conversation.history import History
 from desktop_chat.ui.conversation.welcome import Welcome
 from desktop_chat.ui.conversation.why import why_dialog
@@ -33,6 +34,12 @@ class _Chat:
     @property
     def key(self) -> str:
         return draft_key(self.persona.id, self.id)
+
+
+def _opening(persona: Persona, first: SavedMessage) -> list[SavedMessage]:
+    """A new conversation's messages, before the store has them."""
+    greeting = replace(first, role="persona", sender=persona.name, text=persona.greeting)
+    return [greeting, first] if persona.greeting else [first]
 
 
 class ChatPage(QWidget):
@@ -150,7 +157,8 @@ class ChatPage(QWidget):
         if not self.history.stretch.at_end:
             self.history.open(chat.id)
         unsaved = SavedMessage(UNSAVED, chat.id or 0, "user", "", text, datetime.now())
-        self._await_reply(chat, [Bubble(unsaved, "" if chat.id else "Today")])
+        shown = [Bubble(unsaved, "")] if chat.id else arrange(_opening(chat.persona, unsaved), {})
+        self._await_reply(chat, shown)
         if chat.id:
             self._ask(chat, text)
             return
@@ -162,19 +170,18 @@ class ChatPage(QWidget):
         )
 
     def _begun(self, chat: _Chat, conversation_id: int, text: str) -> None:
-        self._awaited.pop(chat.key, None)
+        awaited = self._awaited.pop(chat.key)
         self._services.preferences.drafts.pop(chat.key, None)
         chat.id = conversation_id
-        unsaved = SavedMessage(UNSAVED, conversation_id, "user", "", text, datetime.now())
-        self._await_reply(chat, [Bubble(unsaved, "" if chat.persona.greeting else "Today")])
+        self._awaited[chat.key] = awaited
         if chat is self._chat:
-            self.history.open(conversation_id)
+            self.history.conversation_id = conversation_id
             self._keep_draft()
             self.began.emit()
         self._services.changed.emit()
         self._ask(chat, text)
 
-    def _await_reply(self, chat: _Chat, shown: list[Entry]) -> None:
+    def _await_reply(self, chat: _Chat, shown: Sequence[Entry]) -> None:
         self._awaited[chat.key] = [*shown, Typing(chat.persona.name)]
         self.composer.chips.offer(())
         self._show_waiting()

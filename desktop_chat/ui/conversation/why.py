@@ -28,8 +28,8 @@ def why_dialog(parent: QWidget, reply: SavedMessage) -> Dialog:
     assert reply.why
     why = reply.why
     origin, evidence_heading = _SOURCES[why.source]
-    if why.confidence is not None and why.source in ("story", "taught"):
-        origin += f" It is {why.confidence:.0%} sure."
+    if why.confidence is not None and why.source == "taught":
+        origin += f" Your message was {why.confidence:.0%} like its prompt."
     parts: list[Part] = [label(reply.text[:600], "quote"), label(origin)]
     if why.attention:
         advice = "The network reads the story several times. Stronger colour means more attention."

@@ -161,18 +161,20 @@ class _RowDelegate(QStyledItemDelegate):
             size = box.height() - 2
             painting.paint_avatar(painter, QRect(box.left(), box.top() + 1, size, size), row.title)
             box.setLeft(box.left() + size + 10)
-        top = box.adjusted(0, 0, 0, -box.height() // 2 + 1) if row.detail else QRect(box)
-        if row.badge:
-            badge_font = small_font(font, QFont.Weight.DemiBold)
-            width = QFontMetrics(badge_font).horizontalAdvance(row.badge) + 14
-            badge = QRect(top.right() - width, top.top(), width, top.height())
-            painting.paint_box(painter, badge, "notice_soft", 7)
-            painting.paint_line(painter, badge, row.badge, badge_font, "notice", painting.CENTRE)
-            top.setRight(badge.left() - 6)
+        top = (
+            box.adjusted(0, 0, 0, -box.height() // 2 + 1) if row.detail or row.badge else QRect(box)
+        )
         title_font = QFont(font)
         title_font.setWeight(QFont.Weight.DemiBold if row.avatar else QFont.Weight.Medium)
         painting.paint_line(painter, top, row.title, title_font, "muted" if row.faded else "text")
         box.setTop(top.bottom() + 1)
+        if row.badge:
+            badge_font = small_font(font, QFont.Weight.DemiBold)
+            width = QFontMetrics(badge_font).horizontalAdvance(row.badge) + 14
+            badge = QRect(box.left(), box.top(), width, box.height() + 1)
+            painting.paint_box(painter, badge, "notice_soft", 7)
+            painting.paint_line(painter, badge, row.badge, badge_font, "notice", painting.CENTRE)
+            box.setLeft(badge.right() + 7)
         painting.paint_line(painter, box, row.detail, small_font(font), "muted")
 
 
