@@ -140,4 +140,4 @@ def _is_last_mention(slot: Tensor, numbers: int) -> Tensor:
     """Whether no later memory has the same number in this slot: (batch, memory, 1)."""
     places = torch.arange(slot.shape[1]).expand_as(slot)
     last = slot.new_zeros(len(slot), numbers).scatter_reduce(1, slot, places, "amax")
-    return (last.gather(1, slot) == places)[..., None].float()
+    return ((last.gather(1, slot) == places) & (slot > 0))[..., None].float()
