@@ -88,7 +88,8 @@ class Answering:
         mentions = " ".join(span.text for span in clause.mentions)
         if about == self._referents.you and not has_word(mentions, "second_person"):
             about = self._referents.me  # "who lives in Leeds?"
-        if about.persona_id is not None and {"me", "us", "my"} & set(words(mentions)):
+        of_user = {"me", "us", "my"} & set(words(clause.text))
+        if about.persona_id is not None and of_user and not has_word(clause.text, "recalling"):
             return None  # "do you love me?"
         found = search(self._index, clause, about, triples=is_open or bool(query and query.value))
         if found or about.persona_id is None or not has_word(clause.text, "asking"):

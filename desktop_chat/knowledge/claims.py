@@ -18,8 +18,9 @@ from desktop_chat.knowledge.values import checked_triple
 from desktop_chat.knowledge.wording import fill, possessive, sentence, with_article
 from desktop_chat.knowledge.words import content_words, first_word, fold, is_pronoun, listed, words
 
-SURE = 0.75
-"""Below this the clause is kept as text alone: a wrong triple is worse than a missed one."""
+# Below these a clause is kept as text alone: a wrong triple is worse than a missed one. In a short
+# clause the tagger's best guess is mostly right even when it wavers.
+_SURE, _SURE_IF_SHORT, _SHORT_WORDS = 0.8, 0.55, 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,13 +57,13 @@ def having(owner: Entity, value: str, node: str, said: str = "", mode: str = "ye
     return claim if mode == "no" else replace(claim, fact=replace(claim.fact, value_node=node))
 
 
-def implied_by(owner: Entity, entity: Entity, said: str = "", mode: str = "yes") -> list[Claim]:
+def implied_by(owner: Entity, entity: Entity, mode: str = "yes") -> list[Claim]:
     """Speaking of my aunt or my dog says that I have one; "my day" is worth no such fact."""
     noun = entity.label.removeprefix(f"{possessive(owner.label)} ").removeprefix("the ")
     if not (is_person(noun) or is_pet(noun)) or relation_for_noun(noun) or mode == "no":
         return []
     value = noun if entity.plural else with_article(noun)
-    return [replace(having(owner, value, entity.node, said, mode), implied=True)]
+    return [replace(having(owner, value, entity.node, mode=mode), implied=True)]
 
 
 def subject_and_relation(referents: Referents, span: Span) -> tuple[list[Entity], str]:
@@ -76,7 +77,9 @@ def subject_and_relation(referents: Referents, span: Span) -> tuple[list[Entity]
     return referents.owners(span), span.relation
 
 
-def find_claims(referents: Referents, clauses: Sequence[Clause], sure: float = SURE) -> list[Claim]:
+def find_claims(
+    referents: Referents, clauses: Sequence[Clause], *, doubtful_too: bool = False
+) -> list[Claim]:
     claims: list[Claim] = []
     message = " ".join(clause.text for clause in clauses)
     for clause in clauses:
@@ -85,10 +88,12 @@ def find_claims(referents: Referents, clauses: Sequence[Clause], sure: float = S
             continue
         subject = referents.subject_of(clause)
         said = _standing_alone(referents, clause, subject)
+        sure = _SURE_IF_SHORT if len(words(clause.text)) <= _SHORT_WORDS else _SURE
         told = False
         for span in clause.spans:
             confidence = min(span.confidence, clause.confidence)
-            found = list(_triples(referents, span, said, message)) if confidence >= sure else []
+            counts = doubtful_too or confidence >= sure
+            found = list(_triples(referents, span, said, message)) if counts else []
             claims += [replace(claim, confidence=confidence) for claim in found]
             told |= bool(found) and span.relation not in ("of", "named")
         if subject and not told and _is_worth_keeping(clause):
@@ -107,7 +112,7 @@ def _triples(referents: Referents, span: Span, said: str, message: str) -> Itera
     for owner in owners:
         if relation == "of":
             for entity in referents.entities(span)[:1]:
-                yield from implied_by(owner, entity, said, mode)
+                yield from implied_by(owner, entity, mode)
         elif relation == "partner":
             yield from _partnership(referents, owner, span, said)
         elif relation == "named" and is_pronoun(value):
@@ -118,14 +123,15 @@ def _triples(referents: Referents, span: Span, said: str, message: str) -> Itera
             if relation == "has" and (owned := referents.entities(span)):
                 yield having(owner, checked[1], owned[0].node, said, mode)
             else:
-                yield triple(owner, *checked, said, mode)
+                # A name in passing does not keep the clause: what that says may be retired.
+                yield triple(owner, *checked, "" if relation == "named" else said, mode)
 
 
 def _partnership(referents: Referents, owner: Entity, span: Span, said: str) -> Iterator[Claim]:
     node = next(iter(belongings(referents.db, owner, "partner")), f"{owner.node}/partner")
     partner = owner.owning(node, "partner")
     if checked := checked_triple(partner, "name", span.text, said):
-        yield from implied_by(owner, partner, said, span.mode)
+        yield from implied_by(owner, partner, span.mode)
         yield triple(partner, *checked, said, span.mode)
         if "married" in words(said):
             yield triple(owner, "status", "married", said, span.mode)

@@ -31,7 +31,9 @@ def as_edges(facts: Sequence[Fact], persona_name: str) -> list[Edge]:
             target = labels.get((fact.persona_id, fact.value_node or ""), fact.value)
             if fact.value_node and target.lower() not in fact.value.lower():
                 label = f"has {fact.value}"
-            edges.append(Edge(source, label if fact.positive else f"not: {label}", target, fact.id))
+            if not fact.positive:
+                label = {"likes": "dislikes", "has": "has not"}.get(label, f"not {label}")
+            edges.append(Edge(source, label, target, fact.id))
     return edges
 
 

@@ -73,11 +73,14 @@ def _values(clauses: Sequence[Clause]) -> list[str]:
     """Values with no sentence around them. The tagger may have guessed a relation, or seen none."""
     found = []
     for clause in clauses:
+        spanned = content_words(" ".join(span.text for span in clause.spans))
         is_fragment = not clause.mentions and not clause.opens_with_verb
+        is_fragment &= len(content_words(clause.text)) <= len(spanned) + 1
         found += [
             span.text
             for span in clause.spans
-            if span.mode != "no" and (span.relation == "bare" or (is_fragment and not span.subject))
+            if span.mode == "yes"
+            and (span.relation == "bare" or (is_fragment and not span.subject))
         ]
     text = clauses[0].text.strip(" .!*")
     if found or len(clauses) > 1 or len(words(text)) > _LONGEST_ANSWER:

@@ -18,7 +18,8 @@ def is_consistent(referents: Referents, candidate: str) -> bool:
     if not has_word(candidate, "first_person", "second_person"):
         return True
     for clause in read(candidate):
-        if not all(_may_claim(referents, claim) for claim in find_claims(referents, [clause], 0)):
+        claims = find_claims(referents, [clause], doubtful_too=True)
+        if not all(_may_claim(referents, claim) for claim in claims):
             return False
         for query in find_queries(referents, clause) if clause.kind == "question" else []:
             about_user = query.entity.persona_id is None and query.relation != "about"

@@ -41,6 +41,12 @@ class Knowledge:
         self.last_erasure: Erasure | None = None
         """What the latest `forget_request` erased, if anything."""
 
+    def warm_up(self, persona: Persona) -> None:
+        """Load the tagger and the vectors, so that the first turn need not."""
+        self.persona_facts(persona, "Hello", 1)
+        self._index.nearest(None, "Hello", 1)
+        self.allows(persona, "I see.", [])
+
     def understand(self, persona: Persona, message: SavedMessage, history: History) -> list[Change]:
         """Find the facts in the user's message, and settle them."""
         return remembering.learn_from_message(self._referents(persona, history), message)

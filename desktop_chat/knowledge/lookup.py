@@ -71,6 +71,8 @@ def _answering_relations(query: Query) -> list[str]:
         # A persona settles on a favourite instead.
         return [relation, "likes"] if entity.persona_id is None else [relation]
     names = [relation, *relation_named(relation).see]
+    if relation == "employer" and entity.persona_id is not None:
+        return [*names, "job"]
     if relation == "likes" and query.category:
         return [*names, f"{FAVOURITE} {taste_category(query.category)}"]
     if relation == "is" and not query.category:

@@ -148,6 +148,13 @@ class _Sentence:
                 spans.get(best), spans[start]
             ):
                 spans[start].subject = spans.get(best)
+        for span in spans.values():
+            if span.relation == "of" and span.before == "and" and span.subject:
+                span.subject = (
+                    span.subject.subject or span.subject
+                )  # Both are mine, in "my mum and dad".
+        if kind == "question" and [span.relation for span in spans.values()] == ["bare"]:
+            clause.kind = "statement"  # With a question mark, it turns back into one.
         clause.spans = list(spans.values()) if kind != "chat" else []
         return clause
 

@@ -56,6 +56,11 @@ class Referents:
         speaker = USER if self.history[at].role == "user" else PERSONA
         return Referents(self.db, self.persona, self.history[:at], speaker=speaker)
 
+    def describe_self(self) -> None:
+        """Take "you", "she" and "he" for the speaker too, as a character card uses them."""
+        self.you = self.me
+        self._mentioned.append(self.me)
+
     def enter(self, clause: Clause) -> None:
         """Resolve the clause's mentions. Call this for each clause in turn."""
         # "and lives in Leeds" goes on about the same person; "got a cat" is about the speaker.
@@ -88,7 +93,16 @@ class Referents:
 
     def owners(self, span: Span) -> list[Entity]:
         """The subjects of a span that has a relation."""
-        return self.entities(span.subject) if span.subject else [self._unsaid]
+        if span.subject is None:
+            return [self._unsaid]
+        subject, joined = span.subject, []
+        if subject.before == "and" and subject.relation == "of":  # "my mum and dad"
+            joined = [
+                s
+                for s in self._clause.mentions
+                if s.after == "and" and s.subject is subject.subject
+            ]
+        return [entity for one in (*joined, subject) for entity in self.entities(one)]
 
     def entities(self, span: Span) -> list[Entity]:
         """Usually one; two for "my sister" when there are two; none for a stray pronoun."""
@@ -112,8 +126,9 @@ class Referents:
                     if entity.plural:
                         return Entity(scope, key, shown, name=shown)
                     return entity if entity.is_root else replace(entity, name=shown)
-        is_persona = typed == first_word(self.persona.name) and self.me.node == USER
-        return self.you if is_persona else None
+        if typed != first_word(self.persona.name):
+            return None
+        return self.you if self.me.node == USER else self.me
 
     def _resolve(self, span: Span) -> list[Entity]:
         word = fold(span.text)
@@ -126,7 +141,9 @@ class Referents:
         if span.relation in ("of", "has"):
             return [one for owner in self.owners(span)[:1] for one in self._belonging(owner, span)]
         if span.relation in ("named", "name") and span.subject:
-            return self.entities(span.subject)
+            # One of "two kids, Amy and Ben" is known by name alone.
+            alone = Entity(self.me.persona_id, noun_phrase(word), span.text, name=span.text)
+            return [alone if one.plural else one for one in self.entities(span.subject)]
         if span.relation not in ("none", "bare", "named") or not words(word):
             return []
         if found := self.by_name(span.text) or self._unowned(span):

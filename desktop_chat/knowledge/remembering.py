@@ -56,7 +56,7 @@ def learn_from_reply(db: Database, persona: Persona, reply: SavedMessage) -> lis
 def learn_typed(db: Database, persona: Persona, text: str, about: str) -> list[Change]:
     referents = Referents(db, persona, speaker=about)
     if about == PERSONA and not has_word(text, "first_person"):
-        referents.you = referents.me  # A character card may call its persona "you".
+        referents.describe_self()
     changes: list[Change] = []
     for typed in map(sentence, sentences(text)):
         changes += settle(
@@ -68,7 +68,8 @@ def learn_typed(db: Database, persona: Persona, text: str, about: str) -> list[C
 def _typed_claims(referents: Referents, typed: str) -> list[Claim]:
     """What is typed as a fact is one, whatever the tagger makes of it, and keeps its wording."""
     me, clauses = referents.me, read(typed)
-    claims = [c for c in find_claims(referents, clauses) if c.fact.persona_id == me.persona_id]
+    found = find_claims(referents, clauses)
+    claims = [claim for claim in found if claim.fact.persona_id == me.persona_id]
     told = [claim for claim in claims if not claim.implied]
     if not told or any(c.kind != "statement" and len(content_words(c.text)) > 1 for c in clauses):
         return [

@@ -102,7 +102,7 @@ class _Wanted:
         if self.wh == "where":
             return _has_place(text, extra) or (has_name and has_word(text, "visiting"))
         if self.wh == "who":
-            return has_name or any(map(is_being, extra))
+            return has_name or any(is_being(word) or is_a(word, "organization") for word in extra)
         if self.wh == "why":
             return "because" in words(text)
         if self.wh == "how" and category in listed("measuring") | {"many", "old", "far"}:

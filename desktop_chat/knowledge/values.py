@@ -36,6 +36,7 @@ Triple = tuple[str, str]
 
 def checked_triple(entity: Entity, relation: str, value: str, message: str) -> Triple | None:
     """What to store, put right if need be, or None if it cannot be."""
+    value = re.sub(r"( (as|at|in|to|with|for|of|and))+$", "", value)  # The span ran on.
     found = words(value)
     if not found:
         return None
@@ -43,7 +44,9 @@ def checked_triple(entity: Entity, relation: str, value: str, message: str) -> T
         return relation, ""
     if relation in ("name", "named"):
         return ("name", as_name(value)) if _is_name(value, has_word(message, "naming")) else None
-    if found[0] in listed("pointing") or not set(content_words(value)) - listed("vague"):
+    if {found[0], found[-1]} & listed("pointing") or not set(content_words(value)) - listed(
+        "vague"
+    ):
         return None
     if relation == "age":
         return _age(value, message)
@@ -122,6 +125,8 @@ def _kind(entity: Entity, relation: str, value: str) -> Triple | None:
         return "job", value
     if head_noun(value) in listed("vague") | listed("feeling"):
         return None
+    if relation == "job" and is_a(value, "artifact") and not is_a(value, "person"):
+        return None
     can_work = entity.is_root or is_person(entity.noun) or bool(entity.name and not entity.owner)
     if not can_work or has_word(value, "judging") or is_a(value, "relative") or is_pet(value):
         return "is_a", value
@@ -142,7 +147,7 @@ def _kind(entity: Entity, relation: str, value: str) -> Triple | None:
 def _description(entity: Entity, relation: str, value: str, message: str) -> Triple | None:
     opening = first_word(value)
     if relation != "is" or has_word(value, "time"):
-        placed = opening in listed("preposition") | listed("abroad") or relation == "place"
+        placed = opening in listed("preposition") | listed("abroad") | listed("placing")
         relation = "time" if is_time(value) else "place" if placed else "is"
     if relation == "place" and (entity.is_root or is_person(entity.noun) or entity.name):
         # "No wait, Bea's in York" puts her home right; "Bea's in York today" does not.
@@ -152,12 +157,13 @@ def _description(entity: Entity, relation: str, value: str, message: str) -> Tri
             return "home", as_name(town)
     if entity.is_root and (relation != "is" or has_word(value, "feeling")):
         return None
-    return relation, value
+    is_opinion = relation == "is" and has_word(value, "judging", "feeling")
+    return None if is_opinion else (relation, value)
 
 
 def _can_be_had(value: str) -> bool:
     """A cat, a boat or asthma; not a meeting or a good time."""
     if is_being(value):
-        return True
+        return "lot" not in words(value)
     unknown = not lexicon().is_ordinary(head_noun(value).rpartition(" ")[2])
     return not has_word(value, "time") and (unknown or any(is_a(value, k) for k in _POSSESSIONS))

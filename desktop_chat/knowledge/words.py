@@ -80,6 +80,8 @@ def noun_phrase(phrase: str) -> str:
     whole = lexicon().singular(" ".join(words(phrase)[-2:]))
     if len(kept) <= 2 and lexicon().is_noun(whole) and len(words(phrase)) == 2 == len(kept):
         return whole
+    if len(kept) > 1 and kept[0] in ("new", "current") and not lexicon().is_noun(" ".join(kept)):
+        kept = kept[1:]
     return " ".join(lexicon().singular(word).replace("/", "-") for word in kept)
 
 
@@ -100,7 +102,7 @@ def is_a(phrase: str, kind: str) -> bool:
 
 def is_plural(phrase: str) -> bool:
     last = "".join(words(phrase)[-1:])
-    if last in ("children", "people", "mice", "geese", "men", "women"):
+    if last.endswith("children") or last in ("people", "mice", "geese", "men", "women"):
         return True
     return (
         last.endswith("s")

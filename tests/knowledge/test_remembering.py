@@ -1,0 +1,127 @@
+import random
+
+import pytest
+
+from desktop_chat.core.errors import UserError
+from desktop_chat.store import conversations
+
+
+@pytest.mark.parametrize(
+    ("told", "question", "answer"),
+    [
+        (["hi im Noor, 29, got a cat called Miso"], "how old am I?", "29"),
+        (["hi im Noor, 29, got a cat called Miso"], "whats my name", "Noor"),
+        (["I'm a paralegal"], "what do I do for work?", "a paralegal"),
+        (["the boiler code is on the fridge"], "where's the boiler code?", "on the fridge"),
+        (["I lent my drill to Sam"], "who has my drill?", "your drill to Sam"),
+        (["My aunt Bea is a vet. She lives in Leeds."], "where does my aunt live?", "Leeds"),
+        (["My aunt Bea is a vet. She lives in Leeds."], "who is Bea?", "your aunt"),
+        (["my aunt Bea lives in Leeds", "no wait, Bea's in York"], "where does Bea live?", "York"),
+        (["Bea is a vet", "Bea is my aunt"], "what does my aunt do?", "a vet"),
+        (["I live in Porto", "we've moved to Graz"], "where did I live before?", "Porto"),
+        (["I'm 29", "oops I meant 30"], "how old am I?", "30"),
+        (["I have a beagle, Rex"], "my dog's name?", "Rex"),
+        (["I have a beagle, Rex", "I have a cat too"], "what pets do I have?", "Rex and a cat"),
+        (["A wug is a bird. Zed is a wug."], "is Zed an animal?", "Yes"),
+        (["I live in Porto"], "do I live in Portugal?", "Yes"),
+        (["the key is under the mat", "I moved the key to the shed"], "where's the key?", "shed"),
+    ],
+)
+def test_what_was_told_is_answered(talk, told, question, answer):
+    for text in told:
+        talk.say(text)
+    assert answer in talk.say(question)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I wish I lived in Paris",
+        "if I were a pilot I'd live in Dubai",
+        "should I get a dog?",
+        'my friend said "I live in Rome. I am a chef."',
+        "I'm so tired",
+    ],
+)
+def test_what_is_no_fact_is_not_stored(talk, text):
+    talk.say(text)
+    assert talk.facts() == []
+
+
+@pytest.mark.parametrize(
+    ("told", "question", "nearest"),
+    [
+        ("my brother is called Finn", "what's my sister called?", "Finn"),
+        ("the wifi password is otter55", "what's my email password?", "otter55"),
+        ("my sister bought a boat", "what did I buy?", "boat"),
+        ("my car is red", "where is my car?", "red"),
+    ],
+)
+def test_the_nearest_fact_is_no_answer(talk, told, question, nearest):
+    talk.say(told)
+    reply = talk.say(question)
+    assert "don't know" in reply
+    assert nearest not in reply
+
+
+@pytest.mark.parametrize("text", ["how are you?", "what should I eat?", "am I boring?"])
+def test_ordinary_questions_are_left_to_the_reply_model(talk, text):
+    assert talk.say(text) is None
+
+
+def test_an_answer_to_its_own_question_is_a_fact(talk):
+    talk.hear("Where do you live?")
+    talk.say("Porto")
+    talk.hear("And how old are you?")
+    talk.say("not telling")
+    assert talk.triples() == {("user", "home", "Porto")}
+
+
+def test_going_off_one_thing_keeps_other_likes(talk):
+    talk.say("I like coffee and jazz")
+    talk.say("I'm off coffee now")
+    assert [change.kind for change in talk.changes] == ["retired"]
+    assert talk.triples() == {("user", "likes", "jazz")}
+
+
+def test_two_sisters_stay_apart(talk):
+    talk.say("my sister Anna lives in Hull")
+    talk.say("my sister Mia lives in Bath")
+    assert {("Anna", "home", "Hull"), ("Mia", "home", "Bath")} <= talk.triples()
+
+
+def test_a_replacement_is_noted_kept_as_history_and_undone(talk):
+    talk.say("I live in Porto")
+    talk.say("we've moved to Graz")
+    (change,) = talk.changes
+    assert change.note == "Updated: I live in Graz. Was: I live in Porto."
+    assert [fact.value for fact in talk.knowledge.history(change.fact.id)] == ["Porto", "Graz"]
+    assert talk.knowledge.source(change.fact.id).text == "we've moved to Graz"
+    talk.knowledge.undo(change)
+    assert talk.triples() == {("user", "home", "Porto")}
+
+
+def test_a_typed_fact_wins_until_it_is_edited(talk):
+    (added,) = talk.add("I live in Bergen", about="user")
+    talk.say("I live in Oslo")
+    assert [change.kind for change in talk.changes] == ["kept"]
+    talk.knowledge.edit_fact(talk.persona, added.fact.id, "I live in Tromsø")
+    assert talk.triples() == {("user", "home", "Tromsø")}
+
+
+def test_a_refused_edit_loses_nothing(talk):
+    (added,) = talk.add("I live in Bergen", about="user")
+    with pytest.raises(UserError, match="needs some words"):
+        talk.knowledge.edit_fact(talk.persona, added.fact.id, " ... ")
+    assert talk.triples() == {("user", "home", "Bergen")}
+
+
+def test_something_relevant_is_brought_up_now_and_then(talk):
+    talk.say("I play the cello")
+    later = conversations.start_conversation(talk.db, talk.persona.id).id
+    message = conversations.add_message(talk.db, later, "user", "Me", "that cello concert was fun")
+    knowledge = talk.knowledge
+    knowledge.understand(talk.persona, message, [])
+    offers = [knowledge.bring_up(talk.persona, message, [], random.Random(n)) for n in range(20)]
+    assert None in offers
+    assert {offer.why.evidence for offer in offers if offer} == {("I play the cello.",)}
