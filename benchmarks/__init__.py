@@ -1,0 +1,1 @@
+"""Speed, measured beside the peers and on its own."""

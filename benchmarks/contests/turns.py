@@ -1,0 +1,38 @@
+"""Our side of the reply contests: whole turns through the companion."""
+
+import statistics
+import time
+
+from benchmarks.contests.rounds import Figures, Side
+from desktop_chat.chat.companion import Companion
+from desktop_chat.chat.personas import find_persona
+from desktop_chat.store.conversations import start_conversation
+from training.corpora.everyday import messages
+from training.replies.conversing import new_companion
+
+TURNS = 20
+
+
+def timed_chat(companion: Companion, persona_name: str | None = None) -> Figures:
+    """Milliseconds a turn. Only turns that sample and rank count: the others are quicker."""
+    persona = find_persona(companion.db, persona_name)
+    companion.warm_up(persona.id)
+    conversation = start_conversation(companion.db, persona.id)
+    transcript, times = [], []
+    for text in messages("long_chat")[:TURNS]:
+        started = time.perf_counter()
+        reply = companion.say(conversation.id, text, seed=conversation.id).reply
+        elapsed = 1000 * (time.perf_counter() - started)
+        counts = reply.why is not None and reply.why.source in ("model", "history")
+        transcript.append((text, reply.text, counts))
+        times += [elapsed] * counts
+    slowest = statistics.quantiles(times, n=20, method="inclusive")[-1]
+    return {"cost": statistics.median(times), "p95": slowest, "transcript": transcript}
+
+
+def ours() -> Side:
+    yield {}
+    while True:
+        with new_companion() as companion:
+            figures = timed_chat(companion)
+        yield figures
