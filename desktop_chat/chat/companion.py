@@ -71,6 +71,7 @@ class Companion:
         from desktop_chat.chat.writers import writer_for
 
         persona = self._persona(persona_id)
+        self.knowledge.warm_up(persona)
         self.taught.warm_up(persona.id)
         warm_up_small_talk()
         if persona.kind == "learned":
