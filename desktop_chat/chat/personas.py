@@ -30,10 +30,10 @@ def ensure_starters(db: Database) -> list[Persona]:
     A deleted starter stays deleted, unless nobody at all is left to talk to.
     """
     everyone = personas.list_personas(db)
-    if everyone and shipped_starters().keys() <= made_starters(db).keys():
+    if everyone and shipped_starters().keys() <= made_starters(db):
         return everyone
     with transaction(db):
-        made = made_starters(db) if personas.list_personas(db) else {}
+        made = made_starters(db) if personas.list_personas(db) else set()
         for voice, starter in shipped_starters().items():
             if voice in made:
                 continue
@@ -45,20 +45,10 @@ def ensure_starters(db: Database) -> list[Persona]:
                 description=starter.description,
                 greeting=starter.greeting,
             )
-            mark_starter(db, voice, has_facts=False)
-            add_starter_facts(db, persona)
-    return personas.list_personas(db)
-
-
-def add_starter_facts(db: Database, persona: Persona) -> None:
-    """Give a starter its facts, once. They are saved as text, and read at its first turn."""
-    if persona.kind != "starter" or made_starters(db).get(persona.voice, True):
-        return
-    with transaction(db):
-        if not made_starters(db)[persona.voice]:
-            for fact in shipped_starters()[persona.voice].facts:
+            mark_starter(db, voice)
+            for fact in starter.facts:
                 Knowledge(db).add_fact(persona, fact, about="persona", later=True)
-            mark_starter(db, persona.voice, has_facts=True)
+    return personas.list_personas(db)
 
 
 def find_persona(db: Database, name: str | None) -> Persona:

@@ -4,7 +4,7 @@ from sqlite_utils import Database
 
 SCHEMA = (
     # Outlives the persona, so that a deleted starter stays deleted.
-    "CREATE TABLE starters (voice TEXT PRIMARY KEY, has_facts INTEGER NOT NULL DEFAULT 0)",
+    "CREATE TABLE starters (voice TEXT PRIMARY KEY)",
     """CREATE TABLE taught_prompts (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         persona_id INTEGER NOT NULL REFERENCES personas (id) ON DELETE CASCADE,
