@@ -137,7 +137,7 @@ class Tour(Driver):
         self.shoot("privacy")
         wizard.back.click()
         self.start_learning()
-        self.wait_until(lambda: len(wizard.progress.plot.held_out) > 3 or not wizard.running)
+        self.wait_until(lambda: wizard.progress.bar.value() > 750 or not wizard.running)
         self.shoot("learning")
         self.wait_until(lambda: not wizard.running)
         self.shoot("compare")
