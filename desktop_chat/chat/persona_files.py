@@ -65,7 +65,6 @@ def describe_export(persona: Persona) -> str:
 
 
 def export_persona(db: Database, persona: Persona, path: Path) -> None:
-    personas.add_starter_facts(db, persona)
     facts = [
         fact.text
         for fact in Knowledge(db).facts(persona)

@@ -82,7 +82,8 @@ def _quote(text: str, event: str) -> str:
 def _name_for_user(db: Database, persona: Persona) -> tuple[str, list[SavedMessage]]:
     """The word that the person most often addresses the user by, and the messages that do.
 
-    It is worked out when asked and never saved, so erasing those messages erases it too.
+    Failing that, the user's first name in the export. It is worked out when asked and never saved,
+    so erasing those messages erases it too.
     """
     index = message_index(db, persona.id)
     messages = get_messages(db, index.ids[index.imported][-_NAME_MESSAGES:])
@@ -108,7 +109,10 @@ def _name_for_user(db: Database, persona: Persona) -> tuple[str, list[SavedMessa
         # A name is mostly used to address; "thanks, dinner!" does not make "dinner" one.
         if len(uses[name.lower()]) >= max(_MIN_NAME_USES, everything[name.lower()] / 4):
             return name, uses[name.lower()]
-    return "", []
+    sender = next((each.sender for each in reversed(messages) if each.role == "user"), "")
+    name = sender.partition(" ")[0]
+    is_name = name.istitle() and name.isalpha() and name.lower() not in common_words()
+    return name * is_name, []
 
 
 class _Wording:

@@ -25,7 +25,7 @@ def cast_roles(
     user = {name for wanted in request.me for name in _matches(wanted, names, where)}
     if both := persona & user:
         raise UserError(f'"{min(both)}" cannot be both you and the person to learn.')
-    roles = {name: role for name, role in known.items() if role != "other"}
+    roles: dict[str, Role] = {name: role for name, role in known.items() if role != "other"}
     roles.update(dict.fromkeys(user, "user"))
     roles.update(dict.fromkeys(persona, "persona"))
     return roles

@@ -22,7 +22,7 @@ _SCALE = 400
 _SIGN_WORDS = encoder.WIDTH // 64
 _LOAD_VECTORS = 20_000
 
-_COLUMNS = {
+_COLUMNS: dict[str, type] = {
     "ids": np.int64,
     "senders": np.int32,
     "lengths": np.int32,
@@ -57,7 +57,9 @@ class MessageIndex:
         self.loaded_to = (0, 0)
         self.sender_codes: dict[str, int] = {}
         self._last_rows: dict[int, int] = {}
-        self._columns = {name: np.zeros(1, kind) for name, kind in _COLUMNS.items()}
+        self._columns: dict[str, NDArray] = {
+            name: np.zeros(1, kind) for name, kind in _COLUMNS.items()
+        }
         self._vectors = np.zeros((1, encoder.WIDTH), np.int8)
         self._signs = np.zeros((_SIGN_WORDS, 1), np.uint64)
         self._resize(1)
@@ -72,7 +74,7 @@ class MessageIndex:
         return np.where(self.ids[rows] == wanted, rows, NOWHERE)
 
     def vectors(self, rows: Rows) -> Vectors:
-        return self._vectors[rows].astype(np.float32) / _SCALE
+        return np.divide(self._vectors[rows], _SCALE, dtype=np.float32)
 
     def nearest(self, query: Vectors, count: int, among: NDArray[np.bool_] | None = None) -> Rows:
         """A shortlist of rows, unordered, by how many signs their vectors share with the query.

@@ -80,6 +80,8 @@ def test_remember_when_quotes_the_dated_message_or_admits_there_is_none(db, pers
 
 
 def test_it_knows_what_it_calls_me(db, persona, imported):
+    imported("Kit: hi", "Oda: hi")
+    assert "Kit" in HistoryReplies(db).reminisce(persona, said("what do you call me?")).text
     imported("Kit: hi", "Oda: hey pickle!", "Oda: thanks pickle x", "Oda: sleep well, pickle")
     assert "pickle" in HistoryReplies(db).reminisce(persona, said("what do you call me?")).text
 

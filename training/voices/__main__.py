@@ -30,7 +30,7 @@ EVERYDAY = (Path(__file__).parent / "prompts.txt").read_text("utf-8").splitlines
 @click.command(help=__doc__)
 @click.option("--messages", default=1500, show_default=True, help="In each person's export.")
 @click.option("--prompts", "count", default=60, show_default=True, help="For the classifier.")
-@click.option("--max-seconds", default=30.0, show_default=True, help="For each fine-tune.")
+@click.option("--max-seconds", default=30.0, show_default=True, help="Each; Russian gets twice.")
 @click.option("--speakers", "people", default=6, show_default=True, type=click.IntRange(2, 6))
 def main(messages: int, count: int, max_seconds: float, people: int) -> None:
     weights = hashlib.sha256(paths.resource("reply_model", WEIGHTS_FILE).read_bytes()).hexdigest()
@@ -45,7 +45,8 @@ def main(messages: int, count: int, max_seconds: float, people: int) -> None:
         asked = (
             {"everyday": real_prompts([russian], min(40, count))} if speaker is russian else shared
         )
-        work = partial(measure_speaker, speaker, folder, asked, max_seconds)
+        seconds = max_seconds * (2 if speaker is russian else 1)
+        work = partial(measure_speaker, speaker, folder, asked, seconds)
         results[speaker.name] = _kept(folder / f"{speaker.name}.json", work)
         click.echo(f"{speaker.name}: {results[speaker.name]['perplexity']}", err=True)
     use_fresh_home(folder / "home")
