@@ -9,6 +9,7 @@ from pathlib import Path
 from desktop_chat.chat.story_signs import phrasebook
 from desktop_chat.chat.story_wording import word_answer
 from desktop_chat.core.errors import UserError
+from desktop_chat.importers.chats import UnreadableError
 from desktop_chat.importers.sources import Source
 from desktop_chat.models.story_clauses import read_question
 from desktop_chat.models.story_model import UNKNOWN, Answer, shipped_story_model
@@ -57,8 +58,10 @@ def _read_lines(file: Path) -> list[str]:
     source = Source(file, str(file))
     if not source.encoding:
         raise UserError(f"{file} is not text. Save the story as a plain text file.")
-    with source.text() as stream:
-        return stream.read().replace("\ufeff", "").splitlines()
+    try:
+        return [line.lstrip("\ufeff") for line in source.lines()]
+    except UnreadableError as error:
+        raise UserError(f"{file} cannot be read: {error}") from error
 
 
 def _questions(file: Path, lines: Iterable[str]) -> Iterator[tuple[str, Story, Query | None]]:
