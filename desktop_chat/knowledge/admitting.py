@@ -15,7 +15,7 @@ from desktop_chat.knowledge.words import content_words, has_word, listed, words
 def seeks_advice(question: Question) -> bool:
     """As "where should I live?" does. "Could you remind me" is only polite."""
     text = question.clause.text
-    if not has_word(text, "advice") or has_word(text, "recalling"):
+    if not has_word(text, "advice") or has_word(text, "recalling") or "ask" in words(text):
         return False
     asks_fact = any(q.relation in ("name", "place") and not q.value for q in question.queries)
     return not asks_fact or "if" in words(text)
@@ -59,21 +59,22 @@ def _is_biography(query: Query | None) -> bool:
 def _is_personal(question: Question, about: Entity) -> bool:
     """As against "am I boring?", "what is love?" and "where is Peru?"."""
     text, query = question.clause.text, question.query
+    if words(text)[:2] in (["can", "i"], ["may", "i"], ["could", "i"]):
+        return False
     if not about.owner and not about.is_root:
         is_famous = lexicon().is_noun(about.node) or " " in about.node
         if is_famous and (not about.name or lexicon().is_a(about.node, "region")):
             return False
         return not is_famous or (query is not None and query.relation not in DESCRIBING)
-    if has_word(text, "recalling") and has_word(text, "first_person"):
+    ignored = map(listed, ("telling", "vague", "feeling", "light"))
+    topic = set(content_words(text)).difference(*ignored)
+    if has_word(text, "recalling") and has_word(text, "first_person") and topic:
         return True
     if query and query.value and query.relation in ("is", "is_a"):
         return has_word(query.value, "lasting") or (query.relation == "is_a" and not about.is_root)
     if query:
         return not (about.is_root and query.relation in DESCRIBING and not query.category)
     found = words(text)
-    topic = set(content_words(text)).difference(
-        *map(listed, ("telling", "vague", "feeling", "light"))
-    )
     how_to = any(pair in pairwise(found) for pair in (("how", "do"), ("how", "can")))
     asks = has_word(text, "asking") and not how_to and "think" not in found
     return bool(topic) and asks and (has_word(text, "first_person") or not about.is_root)

@@ -5,22 +5,32 @@ from dataclasses import dataclass, replace
 
 from desktop_chat.core.facts import Fact
 from desktop_chat.knowledge.entities import Entity, belongings
+from desktop_chat.knowledge.lexicon import lexicon
 from desktop_chat.knowledge.ontology import (
     DESCRIBING,
     is_person,
     is_pet,
     relation_for_noun,
     relation_named,
+    relations,
 )
 from desktop_chat.knowledge.reading import Clause, Span
 from desktop_chat.knowledge.referents import Referents
 from desktop_chat.knowledge.values import checked_triple
 from desktop_chat.knowledge.wording import fill, possessive, sentence, with_article
-from desktop_chat.knowledge.words import content_words, first_word, fold, is_pronoun, listed, words
+from desktop_chat.knowledge.words import (
+    content_words,
+    first_word,
+    fold,
+    has_word,
+    is_pronoun,
+    listed,
+    words,
+)
 
 # Below these a clause is kept as text alone: a wrong triple is worse than a missed one. In a short
 # clause the tagger's best guess is mostly right even when it wavers.
-_SURE, _SURE_IF_SHORT, _SHORT_WORDS = 0.8, 0.55, 7
+_SURE, _SURE_IF_SHORT, _SHORT_WORDS = 0.85, 0.55, 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +102,7 @@ def find_claims(
         told = False
         for span in clause.spans:
             confidence = min(span.confidence, clause.confidence)
-            counts = doubtful_too or confidence >= sure
+            counts = doubtful_too or (confidence >= sure and _is_sound(span, clause))
             found = list(_triples(referents, span, said, message)) if counts else []
             claims += [replace(claim, confidence=confidence) for claim in found]
             told |= bool(found) and span.relation not in ("of", "named")
@@ -102,6 +112,20 @@ def find_claims(
     return claims
 
 
+def _is_sound(span: Span, clause: Clause) -> bool:
+    """The clause has a word for the relation, and the span is no part of a longer noun."""
+    known = relations().get(span.relation)
+    if known and known.cues and not {*map(lexicon().base, words(clause.text))} & {*known.cues}:
+        return False
+    after = span.after
+    if span.relation not in ("has", "likes", "job") or any(
+        s.before == words(span.text)[-1] for s in clause.spans
+    ):
+        return True
+    is_noun = lexicon().is_noun(lexicon().singular(after)) and after not in lexicon().modifiers
+    return not is_noun or has_word(after, "function", "preposition", "time", "passing", "fandom")
+
+
 def _triples(referents: Referents, span: Span, said: str, message: str) -> Iterator[Claim]:
     if span.asked or span.relation in ("none", "bare", "about"):
         return
@@ -109,6 +133,8 @@ def _triples(referents: Referents, span: Span, said: str, message: str) -> Itera
     value, mode = span.text, span.mode
     if (relation, span.before) == ("job", "in"):
         value = f"in {value}"
+    elif (relation, span.before) == ("household", "in"):
+        relation = "home"
     for owner in owners:
         if relation == "of":
             for entity in referents.entities(span)[:1]:

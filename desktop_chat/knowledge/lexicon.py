@@ -16,15 +16,23 @@ def ontology_file(name: str) -> Any:
     return json.loads(paths.resource("ontology", f"{name}.json").read_bytes())
 
 
+def _read_wordnet() -> dict[str, Any]:
+    tables: dict[str, Any] = {}
+    with lzma.open(paths.resource("ontology", "wordnet.jsonl.xz")) as lines:
+        for name, piece in map(json.loads, lines):
+            table = tables.setdefault(name, type(piece)())
+            (table.update if isinstance(piece, dict) else table.extend)(piece)
+    return tables
+
+
 class Lexicon:
     def __init__(self) -> None:
-        packed = paths.resource("ontology", "wordnet.json.xz").read_bytes()
-        wordnet = json.loads(lzma.decompress(packed))
+        wordnet = _read_wordnet()
         self.nouns: dict[str, str] = wordnet["nouns"]
         self._parents: list[str] = wordnet["parents"]
         self._inside: dict[str, list[int]] = wordnet["inside"]
         self.proper, self.verbs, self.modifiers, self.common, self.everyday = (
-            frozenset(wordnet[name].split())
+            frozenset(wordnet[name])
             for name in ("proper", "verbs", "modifiers", "common", "everyday")
         )
         self._plurals: dict[str, str] = wordnet["plurals"] | {"people": "person"}

@@ -7,7 +7,15 @@ from sqlite_utils import Database
 
 from desktop_chat.core.facts import PERSONA, USER, node_noun
 from desktop_chat.knowledge.lexicon import lexicon, ontology_file
-from desktop_chat.knowledge.words import content_words, gist, head_noun, is_a, noun_phrase, words
+from desktop_chat.knowledge.words import (
+    content_words,
+    gist,
+    head_noun,
+    is_a,
+    listed,
+    noun_phrase,
+    words,
+)
 from desktop_chat.store import facts as store
 
 FAVOURITE = "favourite"
@@ -25,6 +33,10 @@ class Relation:
     single: bool = False
     nouns: list[str] = field(default_factory=list)
     """What "my ..." calls it."""
+    cues: list[str] = field(default_factory=list)
+    """If any are given, a clause needs one of them to state the relation."""
+    verb: str = ""
+    """A verb whose object can be nothing but this relation's value."""
     see: list[str] = field(default_factory=list)
     """The relations that answer for it when it has no value."""
 
@@ -56,7 +68,7 @@ def taste_category(noun: str) -> str:
 def value_gist(relation: str | None, value: str) -> str:
     """A name is known by its first word, so that "Bea" finds "Bea Smith"."""
     if relation == "name":
-        return next((w for w in words(value) if w not in ("mr", "mrs", "ms", "dr", "the")), "")
+        return next((w for w in words(value) if w not in listed("title")), "")
     return gist(value)
 
 

@@ -90,6 +90,8 @@ def _span_queries(referents: Referents, clause: Clause, span: Span) -> list[Quer
     owners, relation = subject_and_relation(referents, span)
     asking, value = (span.text, "") if span.asked else ("", span.text)
     noun = span.subject if span.subject and span.subject.relation == "of" else None
+    if relation in ("likes", "allergy") and not has_word(asking, "asking"):
+        asking = ""  # "is there anything I'm allergic to?" names no kind.
     if is_pronoun(value) or has_word(value, "pointing"):
         return []
     if relation == "about" and not span.subject:
@@ -120,16 +122,12 @@ def _span_queries(referents: Referents, clause: Clause, span: Span) -> list[Quer
 def _noun_queries(referents: Referents, clause: Clause) -> list[Query]:
     """For "my address?", "list my pets" and "is your cat called Tom?"."""
     last = clause.spans[-1]
-    if last.relation == "named":
-        return [Query(entity, "name", last.text) for entity in referents.owners(last)[:1]]
-    rest = set(content_words(clause.text)) - set(
-        content_words(" ".join(s.text for s in clause.spans))
-    )
-    if (
-        last.relation == "bare"
-        or rest - listed("telling") - listed("forgetting")
-        or "like" in words(clause.text)
-    ):
+    named = next((span for span in clause.spans if span.relation in ("named", "name")), None)
+    spanned = set(content_words(" ".join(span.text for span in clause.spans)))
+    rest = set(content_words(clause.text)) - spanned - listed("telling") - listed("forgetting")
+    if named and not named.asked and not rest - listed("naming"):
+        return [Query(entity, "name", named.text) for entity in referents.owners(named)[:1]]
+    if last.relation == "bare" or rest or "like" in words(clause.text):
         return []
     if relation := relation_for_noun(last.text):
         return [Query(owner, relation) for owner in referents.owners(last)]

@@ -8,12 +8,23 @@ from itertools import pairwise
 from typing import Any
 
 from desktop_chat.knowledge.lexicon import lexicon
-from desktop_chat.knowledge.words import WORD, first_word, fold, has_word, listed, sentences, words
+from desktop_chat.knowledge.ontology import relations
+from desktop_chat.knowledge.words import (
+    WORD,
+    first_word,
+    fold,
+    has_word,
+    is_latin,
+    listed,
+    sentences,
+    words,
+)
 
 MAX_WORDS = 60
 """Of a sentence; a longer one is read in pieces."""
 MAX_SENTENCES = 60
 """Of a message. The rest is saved and searchable, but not mined."""
+_NEGATION_REACH = 4
 _QUOTED = re.compile(r'["“][^"“”]*\b(i|my|we|im)\b[^"“”]*["”]', re.IGNORECASE)
 
 
@@ -78,7 +89,9 @@ def read_many(texts: Sequence[str]) -> list[list[Clause]]:
     pieces = []
     for index, text in enumerate(texts):
         whole = text.encode(errors="replace").decode()
-        found = [(s, list(WORD.finditer(s))) for s in sentences(whole)[:MAX_SENTENCES]]
+        found = [
+            (s, list(WORD.finditer(s))) for s in sentences(whole)[:MAX_SENTENCES] if is_latin(s)
+        ]
         cut = [
             (index, s, w[at : at + MAX_WORDS])
             for s, w in found
@@ -153,8 +166,12 @@ class _Sentence:
                 span.subject = (
                     span.subject.subject or span.subject
                 )  # Both are mine, in "my mum and dad".
+            elif span.relation == "of" and span.subject and not _may_own(span.subject, span):
+                span.subject = None
         if kind == "question" and [span.relation for span in spans.values()] == ["bare"]:
             clause.kind = "statement"  # With a question mark, it turns back into one.
+        for span in spans.values():
+            _mend(span, clause)
         clause.spans = list(spans.values()) if kind != "chat" else []
         return clause
 
@@ -186,6 +203,26 @@ class _Sentence:
     def _is_joint(self, at: int) -> bool:
         word = fold(self.tokens[at][0])
         return word in listed("joining") or not word[-1].isalnum()
+
+
+def _mend(span: Span, clause: Clause) -> None:
+    """What the words settle, whatever the tagger guessed: "can't speak" is never a yes."""
+    if span.asked or span.relation in ("none", "of", "named", "bare"):
+        return
+    for name, relation in relations().items():
+        if relation.verb and relation.verb == lexicon().base(span.before):
+            span.relation, span.confidence = name, max(span.confidence, clause.confidence)
+    before = words(clause.text[: span.start])[-_NEGATION_REACH:]
+    negated = clause.kind == "statement" and not listed("negation").isdisjoint(before)
+    is_undone = "," in clause.text[: span.start] or listed("unnegating").intersection(before)
+    if negated and not is_undone and not has_word(clause.text, "ending"):
+        span.mode = "no"
+
+
+def _may_own(owner: Span, owned: Span) -> bool:
+    """A noun owns only what follows it closely; "my" may be further off."""
+    is_close = owned.before in ("'s", "'", "s", *words(owner.text)[-1:])
+    return is_close or owner.relation != "of" or owner.after in ("'s", "'")
 
 
 def _leads_to(span: Span | None, target: Span) -> bool:

@@ -71,6 +71,8 @@ class Referents:
             and opening not in lexicon().verbs
         )
         previous = self.subject_of(self._clause) if goes_on else None
+        if previous and relation_for_noun(previous.noun):
+            previous = entity_at(self.db, previous.persona_id, previous.owner or previous.node)
         self._unsaid = self.you if clause.kind == "question" else previous or self.me
         self._clause = clause
         for span in clause.spans:

@@ -18,7 +18,7 @@ from desktop_chat.knowledge.reading import read
 from desktop_chat.knowledge.referents import Referents
 from desktop_chat.knowledge.settling import Telling, settle
 from desktop_chat.knowledge.wording import inside_sentence, phrase, sentence, swap_persons
-from desktop_chat.knowledge.words import content_words, has_word, sentences
+from desktop_chat.knowledge.words import content_words, has_word, is_latin, sentences
 from desktop_chat.store import facts as store
 from desktop_chat.store.database import transaction
 
@@ -102,7 +102,7 @@ def bring_up(
     lately = history[-_QUIET_MESSAGES:]
     if rng.random() > _BRING_UP_CHANCE or any(m.why and m.why.source == "memory" for m in lately):
         return None
-    if any(clause.kind == "question" for clause in read(message.text)):
+    if not is_latin(message.text) or any(c.kind == "question" for c in read(message.text)):
         return None
     fresh = {message.id, *(earlier.id for earlier in history[-2 * _QUIET_MESSAGES :])}
     used = {text for earlier in history if earlier.why for text in earlier.why.evidence}

@@ -49,7 +49,7 @@ def checked_triple(entity: Entity, relation: str, value: str, message: str) -> T
     ):
         return None
     if relation == "age":
-        return _age(value, message)
+        return None if entity.plural else _age(value, message)
     if relation in ("place", "time", "is"):
         return _description(entity, relation, value, message)
     if relation in PLACES:
@@ -87,7 +87,7 @@ def value_type(value: str) -> str:
 
 def _is_name(value: str, speaks_of_names: bool) -> bool:
     found = words(value)
-    if len(found) > 4 or set(found) <= listed("function") - {"will", "may"}:
+    if len(found) > 4 or set(found) <= listed("function") - {"will", "may"} | listed("title"):
         return False
     if has_word(value, "feeling") or found[0] in ("a", "an") or found[0].isdigit():
         return False
@@ -113,7 +113,9 @@ def _place(relation: str, value: str) -> Triple | None:
         return "address", as_name(value)
     if is_place_name(value):
         return relation, as_name(value)
-    if relation == "home" and opening in listed("article") | listed("preposition"):
+    if relation == "home" and opening in listed("article") | listed("preposition") | listed(
+        "abroad"
+    ):
         return "dwelling", value
     if is_time(value) or is_person(value):
         return None

@@ -31,6 +31,12 @@ def words(text: str) -> list[str]:
     return [word for word in WORD.findall(fold(text)) if word[-1].isalnum()]
 
 
+def is_latin(text: str) -> bool:
+    """Mostly in the Latin script. The encoder finds any two texts in another one alike."""
+    letters = [character for character in text if character.isalpha()]
+    return 2 * sum(letter < "\u0250" for letter in letters) >= len(letters)
+
+
 def first_word(text: str) -> str:
     return next(iter(words(text)), "")
 
@@ -90,6 +96,11 @@ def head_noun(phrase: str) -> str:
     """What the phrase is a kind of: "a small guinea pig from the shop" is a "guinea pig"."""
     found = words(phrase)
     ends = [i for i, word in enumerate(found) if i and word in listed("preposition")]
+    ends += [
+        i
+        for i, word in enumerate(found)
+        if i and word == "of" and found[i - 1] not in listed("amount")
+    ]
     parts = noun_phrase(" ".join(found[: min(ends, default=len(found))])).split()
     pair = " ".join(parts[-2:])
     return pair if lexicon().is_noun(pair) or not parts else parts[-1]

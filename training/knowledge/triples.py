@@ -8,6 +8,7 @@ store. The turn's own summary is printed too, for counting the facts that were n
 
 import random
 import sys
+from collections import Counter
 
 from desktop_chat.chat.personas import find_persona
 from desktop_chat.knowledge.claims import find_claims
@@ -17,7 +18,7 @@ from desktop_chat.store.database import open_store
 from training.data import RUNS
 from training.knowledge.examples import msc_turns
 
-SESSIONS = {"dev": 3, "test": 2}
+SESSIONS = {"dev": 3, "test": 4}
 TURNS = 200
 
 
@@ -25,13 +26,19 @@ def main(split: str) -> None:
     turns = list(msc_turns("valid", SESSIONS[split]))
     db = open_store(RUNS / "knowledge" / "empty.sqlite")
     persona = find_persona(db, None)
+    counts: Counter[str] = Counter()
     for at in sorted(random.Random(0).sample(range(len(turns)), TURNS)):
         claims = find_claims(Referents(db, persona), read(turns[at]["text"]))
         print(f"{at}: {turns[at]['text']}\n  summary: {turns[at].get('persona_text', '')}")
+        claims = [c for c in claims if c.fact.persona_id is None and c.fact.value != ""]
         for claim in claims:
-            if claim.fact.persona_id is None and claim.fact.value != "":
-                kind = claim.fact.relation or "statement"
-                print(f"  {kind}{' (past)' * claim.past}: {claim.fact.text}")
+            kind = claim.fact.relation or "statement"
+            print(f"  {kind}{' (past)' * claim.past}: {claim.fact.text}")
+        if turns[at].get("persona_text"):
+            counts["turns with a summary"] += 1
+            counts["of those, with a triple"] += any(claim.fact.relation for claim in claims)
+            counts["with a triple or a statement"] += bool(claims)
+    print(dict(counts))
 
 
 if __name__ == "__main__":

@@ -11,11 +11,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from desktop_chat.core import paths
 
 ANIMAL, FOOD, PLANT = 5, 13, 20  # WordNet's lexicographer files
 COMMON_COUNT, EVERYDAY_COUNT = 2, 100
+PIECE = 5000
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def usual_senses(
     return kept
 
 
-def derive(folder: Path) -> dict[str, object]:
+def derive(folder: Path) -> dict[str, Any]:
     synsets = read_synsets(folder)
     noun_counts: Counter[tuple[str, int]] = Counter()
     word_counts: Counter[str] = Counter()
@@ -108,17 +110,26 @@ def derive(folder: Path) -> dict[str, object]:
         "nouns": nouns,
         "parents": parents,
         "inside": inside,
-        "proper": " ".join(sorted(word for word in proper if word in nouns)),
-        "verbs": " ".join(plain("index.verb")),
-        "modifiers": " ".join(plain("index.adj") + plain("index.adv")),
-        "common": " ".join(word for word in common if word.isalpha()),
-        "everyday": " ".join(word for word in common if word_counts[word] >= EVERYDAY_COUNT),
+        "proper": sorted(word for word in proper if word in nouns),
+        "verbs": plain("index.verb"),
+        "modifiers": plain("index.adj") + plain("index.adv"),
+        "common": [word for word in common if word.isalpha()],
+        "everyday": [word for word in common if word_counts[word] >= EVERYDAY_COUNT],
         "plurals": irregular("noun.exc"),
         "verb_forms": irregular("verb.exc"),
     }
 
 
+def pieces(tables: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """Parsing one large JSON value would hold the interpreter's lock, and freeze the window."""
+    for name, table in tables.items():
+        rows = list(table.items()) if isinstance(table, dict) else table
+        for start in range(0, len(rows), PIECE):
+            yield name, type(table)(rows[start : start + PIECE])
+
+
 if __name__ == "__main__":
     source = Path(sys.argv[1] if len(sys.argv) > 1 else "/usr/share/wordnet")
-    packed = lzma.compress(json.dumps(derive(source), separators=(",", ":")).encode())
-    paths.resource("ontology", "wordnet.json.xz").write_bytes(packed)
+    lines = (json.dumps(piece, separators=(",", ":")) for piece in pieces(derive(source)))
+    packed = lzma.compress("\n".join(lines).encode())
+    paths.resource("ontology", "wordnet.jsonl.xz").write_bytes(packed)
