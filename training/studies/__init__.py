@@ -1,0 +1,1 @@
+"""Comparisons behind the choice of methods. None of this enters the app."""
