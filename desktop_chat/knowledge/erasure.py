@@ -20,6 +20,7 @@ from desktop_chat.store.personas import list_personas
 
 GAP = "[erased]"
 _HASH_BYTES = 12
+_TELLING_LETTERS = 5
 _PIECE = re.compile(r"\w+")
 
 Phrase = frozenset[str]
@@ -132,19 +133,24 @@ def _clean_messages(
 ) -> list[int]:
     """Returns the persona of each message that changed."""
     own = [_phrase(fact.value or fact.text) for fact in facts]
+    rare = [word for phrase in phrases if len(phrase) == 1 for word in phrase if _is_rare(word)]
     quotes = {text for fact in facts for text in (fact.text, fact.said)}
     sources: dict[int | None, list[str]] = {}
     for fact in facts:
         sources.setdefault(fact.message_id, []).append(fact.said.rstrip(".!"))
 
     def cleaned(message: SavedMessage) -> str | None:
-        text = message.text
+        text = _without_garbled(message.text, rare) if message.why else message.text
         drew_on = [*message.why.evidence, *message.why.story] if message.why else []
         if message.id in sources or message.id in request_ids or quotes.intersection(drew_on):
             for clause in filter(None, sources.get(message.id, [])):
                 text = re.sub(rf"(?<!\w){re.escape(clause)}(?!\w)", GAP, text, flags=re.IGNORECASE)
             return _blank(text, [*phrases, *own])
-        if _held(text, phrases) or any(_held(line, phrases) for line in drew_on):
+        if (
+            text != message.text
+            or _held(text, phrases)
+            or any(_held(line, phrases) for line in drew_on)
+        ):
             return _blank(text, phrases)
         return None
 
@@ -156,6 +162,18 @@ def _clean_messages(
     for message_id, text, _ in edits:
         tables.reword_message(db, message_id, text)
     return [persona_id for *_, persona_id in edits]
+
+
+def _without_garbled(reply: str, rare: Sequence[str]) -> str:
+    """A sampled reply may have copied a word badly: "Larkspurbur" still gives "Larkspur" away."""
+    starts = [word[:_TELLING_LETTERS] for word in rare]
+
+    def blanked(match: re.Match[str]) -> str:
+        word = fold(match[0])
+        is_copy = any(word.startswith(start) for start in starts) or any(w in word for w in rare)
+        return GAP if is_copy and not lexicon().is_ordinary(word) else match[0]
+
+    return _PIECE.sub(blanked, reply) if rare else reply
 
 
 def _is_rare(word: str) -> bool:

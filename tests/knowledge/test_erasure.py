@@ -22,6 +22,7 @@ def test_forgetting_leaves_the_words_in_no_file(talk, home):
     talk.say("I'm a nurse and my address is 14 Larkspur Lane")
     talk.say("what's my address?")
     talk.hear("Larkspur sounds pretty.")
+    talk.hear("14 Larkspurbur? How nice.")
     add_correction(talk.db, talk.persona.id, "where to?", "To Larkspur Lane!")
     take_automatic_backup(talk.db)
     assert len(on_disk(home, "larkspur")) == 2
