@@ -42,7 +42,12 @@ def freeze() -> None:
     subprocess.run([sys.executable, "-m", "PyInstaller", *options, str(spec)], check=True)
     if sys.platform == "linux":
         # Only these carry much in symbols. Wheels' vendored libraries can break when stripped.
-        patterns = ("torch/lib/libtorch_*.so", "libpython*.so*", "python3*/lib-dynload/*.so")
+        patterns = (
+            "torch/lib/libtorch_*.so",
+            "tokenizers/*.so",
+            "libpython*.so*",
+            "python3*/lib-dynload/*.so",
+        )
         files = [file for pattern in patterns for file in BUNDLE.glob(f"_internal/{pattern}")]
         subprocess.run(["strip", "--strip-unneeded", *files], check=True)
 

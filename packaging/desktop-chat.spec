@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_submodules, copy_metadata
 
+from desktop_chat.importers.wordings import wordings
 from desktop_chat.models.encoder_files import SHA256, encoder_folder
 
 HERE = Path(SPECPATH)
@@ -18,6 +19,8 @@ UNUSED_MODULES = [
     # Optional imports of our dependencies, which a developer's environment may satisfy.
     *["PIL", "pandas", "scipy", "sklearn", "tensorboard", "onnx", "google", "rich", "pygments"],
     *["pytest", "_pytest", "hypothesis", "mypy", "setuptools", "tkinter", "readline", "fsspec"],
+    # torch's compiler. Only `torch.compile` and `torch.optim` load it, and the app uses neither.
+    *["torch._dynamo", "torch._inductor", "sympy", "mpmath", "networkx"],
     *["torch.testing._internal.common_utils", "torch.utils.tensorboard", "torch.utils.benchmark"],
 ]
 UNUSED_FILES = re.compile(
@@ -25,7 +28,11 @@ UNUSED_FILES = re.compile(
     r"libonnxruntime\.(so|\d)|PySide6/(Qt/)?translations/"
     r"|plugins/(egldeviceintegrations|generic|networkinformation|tls)/"
     r"|libq(eglfs|linuxfb|minimal|vkkhrdisplay|vnc|gtk3|pdf|virtualkeyboard)|Qt6EglF"
+    r"|imageformats/(lib)?q(icns|tga|tiff|wbmp|webp)"
 )
+# Babel has 35 MB of locales. The importers read dates in these languages, in any of their regions.
+DATE_LOCALES = ["root", "no", *wordings("dates")["languages"].split()]
+DATE_LANGUAGES = {locale.partition("_")[0] for locale in DATE_LOCALES}
 
 encoder = encoder_folder()
 analysis = Analysis(
@@ -42,8 +49,14 @@ analysis = Analysis(
 )
 
 
+def is_used(path):
+    if path.parent.name == "locale-data" and path.suffix == ".dat":
+        return path.stem.partition("_")[0] in DATE_LANGUAGES
+    return not UNUSED_FILES.search(path.as_posix())
+
+
 def used(entries):
-    return [entry for entry in entries if not UNUSED_FILES.search(Path(entry[0]).as_posix())]
+    return [entry for entry in entries if is_used(Path(entry[0]))]
 
 
 def without_orphans(entries):

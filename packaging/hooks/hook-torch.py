@@ -15,7 +15,7 @@ def watch_training() -> tuple[list[str], list[str]]:
 
     network = torch.nn.LSTM(2, 2)
     network(torch.ones(1, 1, 2))[0].sum().backward()
-    torch.optim.AdamW(network.parameters()).step()
+    torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
     files = {
         name: vars(module).get("__file__")
         for name, module in sys.modules.items()
