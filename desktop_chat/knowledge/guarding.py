@@ -1,6 +1,6 @@
 """Holding a candidate reply against what is known."""
 
-from desktop_chat.core.facts import PERSONA, USER, Fact
+from desktop_chat.core.facts import PERSONA, Fact
 from desktop_chat.knowledge.claims import Claim, find_claims
 from desktop_chat.knowledge.conflicts import conflicts, repeats
 from desktop_chat.knowledge.entities import entity_at, facts_of
@@ -11,6 +11,8 @@ from desktop_chat.knowledge.reading import read
 from desktop_chat.knowledge.referents import Referents
 from desktop_chat.knowledge.words import WORD, content_words, gist, has_word, looks_like_name
 from desktop_chat.store import facts as store
+
+_LIKE_FACTS = 8
 
 
 def is_consistent(referents: Referents, candidate: str) -> bool:
@@ -59,9 +61,8 @@ def _may_claim(referents: Referents, claim: Claim) -> bool:
 def _is_the_users(referents: Referents, fact: Fact) -> bool:
     db, value = referents.db, fact.value or ""
     theirs = store.facts_with_value(db, None, fact.relation, gist(value))
-    theirs += store.facts_about(
-        db, None, [fact.node.replace(PERSONA, USER, 1)], [fact.relation or ""]
-    )
+    near = store.facts_with_words(db, None, content_words(value), _LIKE_FACTS)
+    theirs += [old for old in near if old.relation == fact.relation]
     return any(means_the_same(old.value or "", value) for old in theirs)
 
 
@@ -72,5 +73,5 @@ def _is_its_own_story(referents: Referents, fact: Fact) -> bool:
         names = [w for w in WORD.findall(fact.text)[1:] if w[0].isupper() and looks_like_name(w)]
         if not all(store.facts_with_words(db, fact.persona_id, [name], 1) for name in names):
             return False
-    near = store.facts_with_words(db, None, told, 3) if len(told) > 1 else []
+    near = store.facts_with_words(db, None, told, _LIKE_FACTS) if len(told) > 1 else []
     return not any(told <= set(content_words(old.said)) for old in near)

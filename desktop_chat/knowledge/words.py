@@ -28,7 +28,12 @@ def fold(word: str) -> str:
 
 def words(text: str) -> list[str]:
     """In lower case, without punctuation."""
-    return [word for word in WORD.findall(fold(text)) if word[-1].isalnum()]
+    return list(_words(text))
+
+
+@functools.lru_cache(4096)
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(word for word in WORD.findall(fold(text)) if word[-1].isalnum())
 
 
 def is_latin(text: str) -> bool:
@@ -70,6 +75,7 @@ def content_words(text: str) -> list[str]:
     return [lexicon().base(word) for word in words(text) if word not in listed("function")]
 
 
+@functools.lru_cache(4096)
 def gist(value: str) -> str:
     """Equal for two wordings of one value: "the Beatles" and "beatles"."""
     return " ".join(content_words(value) or words(value))
