@@ -91,7 +91,7 @@ def reads_a_story(app: App) -> None:
 def learns_a_voice(app: App) -> None:
     result = app.run("train", EXPORT, "--speaker", "Runa", "--max-seconds", "3")[-1]
     assert result["perplexity_after"] < result["perplexity_before"], result
-    (answer,) = app.run("say", "Fancy the picnic tomorrow?", "--persona", "Runa")
+    (answer,) = app.run("say", "The picnic got rained off", "--persona", "Runa")
     assert answer["source"] in ("model", "history"), answer
 
 
