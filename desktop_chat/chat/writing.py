@@ -45,6 +45,15 @@ class Writer:
         return next((best.text for best in self.candidates(turns, facts, seed)), "")
 
     @torch.inference_mode()
+    def drafts(self, turns: Sequence[str], facts: Sequence[str], seed: int) -> list[str]:
+        reading, blank = self._read(turns, facts)
+        temperatures = [0.9 * (0.6 + 0.4 * row / SAMPLES) for row in range(SAMPLES)]
+        model, subwords = self._generator.model, self._generator.subwords
+        samples = sample_replies(model, reading, [blank] * SAMPLES, temperatures, seed)
+        samples.sort(key=lambda sample: -sample.log_likelihood / len(sample.tokens))
+        return list(dict.fromkeys(subwords.decode(sample.tokens) for sample in samples))
+
+    @torch.inference_mode()
     def candidates(
         self,
         turns: Sequence[str],

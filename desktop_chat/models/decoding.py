@@ -102,5 +102,5 @@ def _repeats(draft: Tokens) -> list[int]:
 @torch.inference_mode()
 def score_replies(model: ReplyModel, reading: Reading, replies: Sequence[Reply]) -> list[float]:
     """Each reply's log likelihood."""
-    likelihoods = model.log_likelihoods(reading, replies)
+    likelihoods = model.follow(reading, replies).log_likelihoods
     return [part.sum().item() for part in likelihoods.split([len(r.tokens) for r in replies])]

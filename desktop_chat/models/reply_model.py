@@ -59,6 +59,15 @@ class Start(NamedTuple):
     relations: Tensor
 
 
+class Trace(NamedTuple):
+    """The decoder's way through some replies, with a row for each token."""
+
+    tokens: Tensor
+    outputs: Tensor
+    """(tokens, width): the state from which each token was predicted."""
+    log_likelihoods: Tensor
+
+
 class ReplyModel(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
@@ -179,12 +188,12 @@ class ReplyModel(nn.Module):
     def forward(
         self, dialogues: Sequence[Dialogue], replies: Sequence[Reply], rivals: int | None = None
     ) -> Tensor:
-        return self.log_likelihoods(self.read(dialogues), replies, rivals)
+        return self.follow(self.read(dialogues), replies, rivals).log_likelihoods
 
-    def log_likelihoods(
+    def follow(
         self, reading: Reading, replies: Sequence[Reply], rivals: int | None = None
-    ) -> Tensor:
-        """(tokens,): the log probability of each token of the replies, which are in dialogue order.
+    ) -> Trace:
+        """Run the decoder along given replies, which are in dialogue order.
 
         With `rivals`, the softmax is estimated from about that many words besides the targets.
         """
@@ -207,7 +216,8 @@ class ReplyModel(nn.Module):
 
         copied = (pointed[:, 1:] * (memory.tokens[rows, 1:] == targets[:, None])).sum(-1)
         written = self._word_log_probabilities(outputs, targets, rivals)
-        return torch.logaddexp((pointed[:, 0] + _TINY).log() + written, (copied + _TINY).log())
+        either = torch.logaddexp((pointed[:, 0] + _TINY).log() + written, (copied + _TINY).log())
+        return Trace(targets, outputs, either)
 
     def _word_log_probabilities(
         self, outputs: Tensor, targets: Tensor, rivals: int | None
