@@ -1,6 +1,7 @@
 """Build dist/desktop-chat/, try it, and pack it. `python3 run.py bundle` runs this."""
 
 import argparse
+import lzma
 import platform
 import shutil
 import subprocess
@@ -8,7 +9,6 @@ import sys
 import tarfile
 import tomllib
 from pathlib import Path
-from typing import Final
 
 from notices import ROOT, write_notices
 from smoke_test import smoke_test
@@ -20,8 +20,8 @@ BUNDLE = DIST / "desktop-chat"
 WORK = ROOT / "build"
 MAX_UNPACKED_MB = 700
 MAX_PACKED_MB = 200
-# Higher presets take several times as long, for an archive that is already well within its limit.
-XZ_PRESET: Final = 1
+# Slow, but a fast preset misses the limit.
+XZ_FILTERS = ({"id": lzma.FILTER_X86}, {"id": lzma.FILTER_LZMA2, "preset": 9})
 
 
 def main() -> None:
@@ -67,7 +67,10 @@ def pack() -> Path:
         return Path(shutil.make_archive(str(DIST / name), "zip", DIST, BUNDLE.name))
     # Not zip, which would store each of the bundle's symbolic links as another copy.
     target = DIST / f"{name}.tar.xz"
-    with tarfile.open(target, "w:xz", preset=XZ_PRESET) as archive:
+    with (
+        lzma.open(target, "wb", filters=XZ_FILTERS) as packed,
+        tarfile.open(fileobj=packed, mode="w|") as archive,
+    ):
         archive.add(BUNDLE, BUNDLE.name)
     return target
 
