@@ -11,7 +11,7 @@ from desktop_chat.chat.writing import Writer
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
 
 ROUNDS = 4
-STALENESS_WEIGHT = 4.0
+STALENESS_WEIGHT = 0.6
 
 
 def alternating_turns(messages: Sequence[SavedMessage]) -> list[str]:
@@ -50,20 +50,23 @@ def choose(
     def keep(text: str) -> bool:
         return repetition.is_fresh(text) and may_say(persona, text)
 
-    def rounds() -> Iterator[list[Proposal]]:
-        real = {proposal.text: proposal for proposal in real_replies if keep(proposal.text)}
+    def sampled() -> Iterator[str]:
         for attempt in range(ROUNDS):
             candidates = writer.candidates(
                 turns,
                 facts,
                 rng.getrandbits(32),
                 adventurousness=adventurousness + 0.15 * attempt,
+                may_shorten=persona.kind != "learned",
                 keep=keep,
             )
-            if real and not attempt:
-                candidates += writer.weigh(turns, facts, list(real))
             candidates.sort(key=lambda c: STALENESS_WEIGHT * repetition.staleness(c.text) - c.score)
-            why = Why("model", tuple(facts))
-            yield [real.get(c.text) or Proposal(c.text, why) for c in candidates]
+            yield from (candidate.text for candidate in candidates)
 
-    return next((best for ranked in rounds() for best in ranked if allows(best.text)), None)
+    best = next(filter(allows, sampled()), None)
+    offers = [real for real in real_replies if keep(real.text) and allows(real.text)]
+    offers += [Proposal(best, Why("model", tuple(facts)))] if best else []
+    if len(offers) < 2:
+        return next(iter(offers), None)
+    fits = writer.fits(turns, facts, [offer.text for offer in offers])
+    return offers[fits.index(max(fits))]

@@ -1,36 +1,43 @@
 """Sampling candidate replies and ranking them. Knows nothing of the store."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import torch
 
 from desktop_chat.models.decoding import sample_replies, score_replies
 from desktop_chat.models.dialogue import MAX_TURN_TOKENS, Dialogue, Tokens
+from desktop_chat.models.judge import Sentence, gather_evidence, shared_judge
 from desktop_chat.models.ranker import FACTS, shared_ranker
 from desktop_chat.models.reply_files import Generator
 from desktop_chat.models.reply_model import Reading, Reply
+from desktop_chat.models.tokenizer import END
 
 CONTEXT_TURNS = 9
 SAMPLES = 24
 SHORTLIST = 12
 
 INFORMATION_WEIGHT = 0.3
-"""Of the mutual information with the context (Li et al. 2016), beside the ranker's logit."""
-FLUENCY_WEIGHT = 3.0
-"""Of the log likelihood per token. It keeps out garbled samples, which the ranker cannot see."""
+"""Of the mutual information with the context, beside the ranker's logit."""
+SPECIFIC_BONUS = 0.6
+QUESTION_BONUS = 0.3
+"""Worth a little risk: a reply that is about the message, and one that keeps the talk going."""
+
+Draft = list[Sentence]
+"""Its sentences keep the space that comes before them."""
 
 
 @dataclass(frozen=True)
 class Candidate:
     text: str
-    fit: float
-    """How well it follows from the conversation and the facts."""
-    fluency: float
+    score: float
+    """The log chance that it makes sense, plus the bonuses."""
 
-    @property
-    def score(self) -> float:
-        return self.fit + FLUENCY_WEIGHT * self.fluency
+
+def text_of(draft: Draft) -> str:
+    return "".join(sentence.text for sentence in draft).strip()
 
 
 class Writer:
@@ -45,15 +52,6 @@ class Writer:
         return next((best.text for best in self.candidates(turns, facts, seed)), "")
 
     @torch.inference_mode()
-    def drafts(self, turns: Sequence[str], facts: Sequence[str], seed: int) -> list[str]:
-        reading, blank = self._read(turns, facts)
-        temperatures = [0.9 * (0.6 + 0.4 * row / SAMPLES) for row in range(SAMPLES)]
-        model, subwords = self._generator.model, self._generator.subwords
-        samples = sample_replies(model, reading, [blank] * SAMPLES, temperatures, seed)
-        samples.sort(key=lambda sample: -sample.log_likelihood / len(sample.tokens))
-        return list(dict.fromkeys(subwords.decode(sample.tokens) for sample in samples))
-
-    @torch.inference_mode()
     def candidates(
         self,
         turns: Sequence[str],
@@ -61,54 +59,79 @@ class Writer:
         seed: int,
         *,
         adventurousness: float = 0.5,
+        may_shorten: bool = False,
         keep: Callable[[str], bool] = bool,
     ) -> list[Candidate]:
-        """Sample a batch, and rank the likeliest of those that `keep` accepts, the best first."""
+        """Sample a batch, and rank the likeliest of those that `keep` accepts, the best first.
+
+        A sample most often goes wrong late. With `may_shorten`, its opening sentences count too.
+        """
         reading, blank = self._read(turns, facts)
-        warmest = 0.6 + 0.6 * adventurousness
-        temperatures = [warmest * (0.6 + 0.4 * row / SAMPLES) for row in range(SAMPLES)]
-        model, subwords = self._generator.model, self._generator.subwords
+        warmest = 0.55 + 0.6 * adventurousness
+        temperatures = [warmest * (0.55 + 0.45 * row / SAMPLES) for row in range(SAMPLES)]
+        model, decode = self._generator.model, self._generator.subwords.decode
         samples = sample_replies(model, reading, [blank] * SAMPLES, temperatures, seed)
-        samples.sort(key=lambda sample: -sample.log_likelihood / len(sample.tokens))
-        by_text = {subwords.decode(sample.tokens): sample for sample in samples}
+        samples.sort(key=lambda sample: -sum(sample.log_likelihoods) / len(sample.tokens))
+        by_text = {decode(sample.tokens): sample for sample in samples}
         # A sample can stop in the middle of a character's bytes.
         whole = (text for text in by_text if text and "\N{REPLACEMENT CHARACTER}" not in text)
-        texts = list(filter(keep, whole))[:SHORTLIST]
-        replies = [blank._replace(tokens=by_text[text].tokens) for text in texts]
-        likelihoods = [by_text[text].log_likelihood for text in texts]
-        found = self._weigh(turns, facts, reading, texts, replies, likelihoods)
-        return sorted(found, key=lambda candidate: -candidate.score)
+        shortlist = [by_text[text] for text in filter(keep, whole)][:SHORTLIST]
+        if not shortlist:
+            return []
+        replies = [blank._replace(tokens=sample.tokens) for sample in shortlist]
+        drafts = self._drafts(reading, replies, [sample.log_likelihoods for sample in shortlist])
+        verdicts = shared_judge()(gather_evidence(turns, facts, drafts))
+        scores: dict[str, float] = {}
+        for draft, verdict in zip(drafts, verdicts.split(list(map(len, drafts))), strict=True):
+            for count, (sensible, vague) in enumerate(verdict.cumsum(0).tolist(), 1):
+                text = text_of(draft[:count])
+                if count == len(draft) or (may_shorten and len(text.split()) > 3 and keep(text)):
+                    bonus = SPECIFIC_BONUS * (1 - math.exp(vague)) + QUESTION_BONUS * ("?" in text)
+                    scores.setdefault(text, sensible + bonus)
+        return [Candidate(text, scores[text]) for text in sorted(scores, key=lambda t: -scores[t])]
 
     @torch.inference_mode()
-    def weigh(
-        self, turns: Sequence[str], facts: Sequence[str], texts: Sequence[str]
-    ) -> list[Candidate]:
-        """Judge replies that were written elsewhere as samples are judged. Keeps their order."""
-        reading, blank = self._read(turns, facts)
-        replies = [blank._replace(tokens=tokens) for tokens in self._encode(texts)]
-        likelihoods = score_replies(self._generator.model, reading, replies)
-        return self._weigh(turns, facts, reading, texts, replies, likelihoods)
-
-    def _weigh(
-        self,
-        turns: Sequence[str],
-        facts: Sequence[str],
-        reading: Reading,
-        texts: Sequence[str],
-        replies: Sequence[Reply],
-        likelihoods: Sequence[float],
-    ) -> list[Candidate]:
-        if not texts:
-            return []
-        blind = [reply._replace(blind=True) for reply in replies]
-        generic = score_replies(self._generator.model, reading, blind)
+    def fits(self, turns: Sequence[str], facts: Sequence[str], texts: Sequence[str]) -> list[float]:
+        """How well each well-formed reply follows, by the ranker and the mutual information."""
         ranks = shared_ranker().score(turns, facts, texts).tolist()
         return [
-            Candidate(text, rank + INFORMATION_WEIGHT * (here - anywhere), here / len(reply.tokens))
-            for text, reply, rank, here, anywhere in zip(
-                texts, replies, ranks, likelihoods, generic, strict=True
-            )
+            rank + INFORMATION_WEIGHT * sum(sum(here) - blind for _, here, blind in draft)
+            for rank, draft in zip(ranks, self.as_drafts(turns, facts, texts), strict=True)
         ]
+
+    @torch.inference_mode()
+    def as_drafts(
+        self, turns: Sequence[str], facts: Sequence[str], texts: Sequence[str]
+    ) -> list[Draft]:
+        """Given replies, as if they had been sampled here."""
+        reading, blank = self._read(turns, facts)
+        replies = [blank._replace(tokens=tokens) for tokens in self._encode(texts)]
+        return self._drafts(
+            reading, replies, score_replies(self._generator.model, reading, replies)
+        )
+
+    def _drafts(
+        self, reading: Reading, replies: Sequence[Reply], likelihoods: Sequence[list[float]]
+    ) -> list[Draft]:
+        blinded = [reply._replace(blind=True) for reply in replies]
+        generic = score_replies(self._generator.model, reading, blinded)
+        spell = self._generator.subwords.spell
+        return [
+            [
+                Sentence(spell(reply.tokens[start:end]), here[start:end], sum(blind[start:end]))
+                for start, end in pairwise(self._sentence_bounds(reply.tokens))
+            ]
+            for reply, here, blind in zip(replies, likelihoods, generic, strict=True)
+        ]
+
+    def _sentence_bounds(self, tokens: Tokens) -> list[int]:
+        pieces = [self._generator.subwords.spell([token]) for token in tokens]
+        inner = [
+            place
+            for place, (before, piece) in enumerate(pairwise(pieces), 1)
+            if tokens[place] != END and piece[0].isspace() and before.endswith((".", "!", "?"))
+        ]
+        return [0, *inner, len(tokens)]
 
     def _read(self, turns: Sequence[str], facts: Sequence[str]) -> tuple[Reading, Reply]:
         """The model's reading of the context, and an empty reply that comes next in it."""
@@ -119,4 +142,5 @@ class Writer:
 
     def _encode(self, texts: Sequence[str]) -> list[Tokens]:
         """A long message keeps its end, which is what a reply most often takes up."""
-        return [tokens[-MAX_TURN_TOKENS:] for tokens in self._generator.subwords.encode(texts)]
+        straight = [text.replace("’", "'") for text in texts]
+        return [tokens[-MAX_TURN_TOKENS:] for tokens in self._generator.subwords.encode(straight)]

@@ -18,8 +18,8 @@ _STRAGGLER_SHARE = 8
 class Sample:
     tokens: Tokens
     """Ends with END."""
-    log_likelihood: float
-    """Under the model itself, whatever the temperature."""
+    log_likelihoods: list[float]
+    """Of each token, under the model itself, whatever the temperature."""
 
 
 class Decoder:
@@ -63,34 +63,30 @@ def sample_replies(
     generator = torch.Generator(model.device).manual_seed(seed)
     decoder = Decoder(model, reading, replies)
     powers = 1 / torch.tensor(temperatures, device=model.device)[:, None]
-    drafts: list[Tokens] = [[] for _ in replies]
+    drafts = [Sample([], []) for _ in replies]
     previous = torch.full((len(replies),), END, device=model.device)
-    likelihoods = torch.zeros(len(replies), device=model.device)
     samples: list[Sample] = []
     for length in range(MAX_TURN_TOKENS):
         chances = decoder.step(previous)
         for row, draft in enumerate(drafts):
-            for token in _repeats(draft) if length else [END]:
+            for token in _repeats(draft.tokens) if length else [END]:
                 chances[row, token] = 0
         best, tokens = chances.topk(_TOP_K, sorted=False)
         weights = (best / best.amax(1, keepdim=True)) ** powers
         picks = torch.multinomial(weights, 1, generator=generator)
         previous = tokens.gather(1, picks)[:, 0]
-        likelihoods += best.gather(1, picks)[:, 0].log()
-        going = []
-        for row, token in enumerate(previous.tolist()):
-            drafts[row].append(token)
-            if token == END:
-                samples.append(Sample(drafts[row], likelihoods[row].item()))
-            else:
-                going.append(row)
+        likelihoods = best.gather(1, picks)[:, 0].log().tolist()
+        for draft, token, likelihood in zip(drafts, previous.tolist(), likelihoods, strict=True):
+            draft.tokens.append(token)
+            draft.log_likelihoods.append(likelihood)
+        samples += [draft for draft in drafts if draft.tokens[-1] == END]
+        going = [row for row, draft in enumerate(drafts) if draft.tokens[-1] != END]
         if len(going) <= len(replies) // _STRAGGLER_SHARE:
             break
         if len(going) < len(drafts):
             rows = torch.tensor(going, device=model.device)
             decoder.keep(rows)
-            previous, likelihoods, powers = previous[rows], likelihoods[rows], powers[rows]
-            drafts = [drafts[row] for row in going]
+            previous, powers, drafts = previous[rows], powers[rows], [drafts[row] for row in going]
     return samples
 
 
@@ -100,7 +96,9 @@ def _repeats(draft: Tokens) -> list[int]:
 
 
 @torch.inference_mode()
-def score_replies(model: ReplyModel, reading: Reading, replies: Sequence[Reply]) -> list[float]:
-    """Each reply's log likelihood."""
-    likelihoods = model.follow(reading, replies).log_likelihoods
-    return [part.sum().item() for part in likelihoods.split([len(r.tokens) for r in replies])]
+def score_replies(
+    model: ReplyModel, reading: Reading, replies: Sequence[Reply]
+) -> list[list[float]]:
+    """The log likelihood of each token of each reply."""
+    likelihoods = model.log_likelihoods(reading, replies)
+    return [part.tolist() for part in likelihoods.split([len(r.tokens) for r in replies])]

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Sequence
-from typing import Self
+from typing import TypeVar
 
 import torch
 from safetensors import SafetensorError
@@ -14,7 +14,7 @@ from desktop_chat.core.errors import UserError
 from desktop_chat.models.encoder import WIDTH, shared_encoder
 
 TURNS, FACTS = 8, 5
-WEIGHTS = ("reply_model", "ranker.safetensors")
+Network = TypeVar("Network", bound=nn.Module)
 
 _HIDDEN, _MEETING, _TOPIC = 640, 256, 128
 
@@ -40,15 +40,6 @@ class Ranker(nn.Module):
         self.topic = nn.Linear(WIDTH, _TOPIC, bias=False)
         self.weigh = nn.Sequential(nn.Linear(2 * (TURNS + 2) + 1, 48), nn.ReLU(), nn.Linear(48, 1))
         self.reply_weights = nn.Linear(_MEETING, 48)
-
-    @classmethod
-    def load(cls) -> Self:
-        ranker, path = cls(), paths.resource(*WEIGHTS)
-        try:
-            ranker.load_state_dict(load_file(path))
-        except (OSError, SafetensorError, RuntimeError) as error:
-            raise UserError(f"{path} is damaged or missing. Install the app again.") from error
-        return ranker.eval()
 
     def forward(self, context: Tensor, replies: Tensor) -> Tensor:
         """Scores (contexts, replies).
@@ -82,6 +73,15 @@ class Ranker(nn.Module):
         return scores
 
 
+def load_shipped(network: Network, name: str) -> Network:
+    path = paths.resource("reply_model", name)
+    try:
+        network.load_state_dict(load_file(path))
+    except (OSError, SafetensorError, RuntimeError) as error:
+        raise UserError(f"{path} is damaged or missing. Install the app again.") from error
+    return network.eval()
+
+
 @functools.cache
 def shared_ranker() -> Ranker:
-    return Ranker.load()
+    return load_shipped(Ranker(), "ranker.safetensors")

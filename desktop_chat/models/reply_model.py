@@ -59,15 +59,6 @@ class Start(NamedTuple):
     relations: Tensor
 
 
-class Trace(NamedTuple):
-    """The decoder's way through some replies, with a row for each token."""
-
-    tokens: Tensor
-    outputs: Tensor
-    """(tokens, width): the state from which each token was predicted."""
-    log_likelihoods: Tensor
-
-
 class ReplyModel(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
@@ -188,12 +179,12 @@ class ReplyModel(nn.Module):
     def forward(
         self, dialogues: Sequence[Dialogue], replies: Sequence[Reply], rivals: int | None = None
     ) -> Tensor:
-        return self.follow(self.read(dialogues), replies, rivals).log_likelihoods
+        return self.log_likelihoods(self.read(dialogues), replies, rivals)
 
-    def follow(
+    def log_likelihoods(
         self, reading: Reading, replies: Sequence[Reply], rivals: int | None = None
-    ) -> Trace:
-        """Run the decoder along given replies, which are in dialogue order.
+    ) -> Tensor:
+        """(tokens,): the log probability of each token of the replies, which are in dialogue order.
 
         With `rivals`, the softmax is estimated from about that many words besides the targets.
         """
@@ -216,8 +207,7 @@ class ReplyModel(nn.Module):
 
         copied = (pointed[:, 1:] * (memory.tokens[rows, 1:] == targets[:, None])).sum(-1)
         written = self._word_log_probabilities(outputs, targets, rivals)
-        either = torch.logaddexp((pointed[:, 0] + _TINY).log() + written, (copied + _TINY).log())
-        return Trace(targets, outputs, either)
+        return torch.logaddexp((pointed[:, 0] + _TINY).log() + written, (copied + _TINY).log())
 
     def _word_log_probabilities(
         self, outputs: Tensor, targets: Tensor, rivals: int | None

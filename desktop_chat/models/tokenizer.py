@@ -52,7 +52,11 @@ class Subwords:
         return [[*found.ids, END] for found in self._tokenizer.encode_batch_fast(list(texts))]
 
     def decode(self, ids: Iterable[int]) -> str:
-        return self._tokenizer.decode([token for token in ids if token != END]).strip()
+        return self.spell(ids).strip()
+
+    def spell(self, ids: Iterable[int]) -> str:
+        """The text with its outer spaces, for part of a turn."""
+        return self._tokenizer.decode([token for token in ids if token != END])
 
     def grown(
         self, texts: Iterable[str], *, most: int, min_count: int = 5

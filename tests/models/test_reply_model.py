@@ -18,7 +18,7 @@ from tests.tiny import CHATS, tiny_dialogues, tiny_generator
 def likelihood(generator, turns, turn, facts=((), ()), **changes):
     dialogues = tiny_dialogues(generator, [turns], facts)
     reply = target_replies(dialogues)[turn]._replace(**changes)
-    return score_replies(generator.model, generator.model.read(dialogues), [reply])[0]
+    return sum(score_replies(generator.model, generator.model.read(dialogues), [reply])[0])
 
 
 @given(st.lists(st.integers(1, 40), min_size=1, max_size=30))
@@ -76,10 +76,13 @@ def test_decoding_step_by_step_agrees_with_training():
     reading, reply = model.read(dialogues), Reply(0, 3, 1, [])
     chances = Decoder(model, reading, [reply]).step(torch.tensor([END]))
     assert chances.sum().item() == pytest.approx(1, abs=1e-4)
+    model.word_bias.data[END] = 4
     samples = sample_replies(model, reading, [reply] * 8, [1.0] * 8, seed=1)
+    assert len(samples) >= 7
     assert samples == sample_replies(model, reading, [reply] * 8, [1.0] * 8, seed=1)
     scores = score_replies(model, reading, [reply._replace(tokens=s.tokens) for s in samples])
-    assert scores == pytest.approx([sample.log_likelihood for sample in samples], abs=1e-3)
+    for sample, score in zip(samples, scores, strict=True):
+        assert score == pytest.approx(sample.log_likelihoods, abs=1e-3)
 
 
 @given(st.text(min_size=1).map(str.strip))

@@ -63,8 +63,8 @@ def word_perplexity(generator: Generator, dialogues: Sequence[list[Case]]) -> fl
 def hits(writer: Writer, cases: Sequence[Case]) -> Iterator[bool]:
     """A tie counts as a miss."""
     for case in cases:
-        *others, true = writer.weigh(case.turns, case.facts, case.candidates)
-        yield all(true.fit > other.fit for other in others)
+        *others, true = writer.fits(case.turns, case.facts, case.candidates)
+        yield true > max(others)
 
 
 def f1_scores(writer: Writer, cases: Sequence[Case], rng: random.Random) -> Iterator[float]:

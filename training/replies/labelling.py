@@ -24,7 +24,7 @@ from training.data import RUNS
 JUDGED = Path(__file__).parent / "judged"
 WORK = RUNS / "judging"
 VOICES = ["mira"] * 5 + ["theo", "theo", "juno", "juno", "everyday"]
-LIKELIEST, OTHERS = 4, 4
+SHOWN = 8
 
 
 def sample(conversations: list[list[str]], rng: random.Random) -> Iterator[dict[str, Any]]:
@@ -37,11 +37,12 @@ def sample(conversations: list[list[str]], rng: random.Random) -> Iterator[dict[
         for text in (text for text in conversation if letters(text) not in tested):
             facts = [known[n] for n in (-encode(known) @ encode([text])[0]).argsort()[:3]]
             fresh = Repetition(turns[1::2], text).is_fresh
-            drafts = Writer(generator, voice).drafts([*turns, text], facts, rng.getrandbits(32))
-            replies = list(filter(fresh, drafts))
-            if len(replies) >= LIKELIEST + OTHERS:
-                shown = replies[:LIKELIEST] + rng.sample(replies[LIKELIEST:16], OTHERS)
-                rng.shuffle(shown)
+            ranked = Writer(generator, voice).candidates(
+                [*turns, text], facts, rng.getrandbits(32), may_shorten=True, keep=fresh
+            )
+            replies = [candidate.text for candidate in ranked]
+            if len(replies) >= SHOWN:
+                shown = rng.sample(replies[:SHOWN], SHOWN)
                 yield {"turns": [*turns, text], "voice": voice, "facts": facts, "replies": shown}
                 turns += [text, replies[0]]
 

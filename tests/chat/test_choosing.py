@@ -1,0 +1,66 @@
+import random
+
+import pytest
+
+from desktop_chat.chat.choosing import choose, may_say
+from desktop_chat.chat.repetition import Repetition
+from desktop_chat.chat.writers import writer_for
+from desktop_chat.core.records import Persona, SavedMessage
+
+MIRA = Persona(1, "Mira", "starter", "mira", None, "", "")
+
+
+def said(*texts):
+    roles = ["user", "persona"]
+    return [SavedMessage(n, 1, roles[n % 2], "", text, None) for n, text in enumerate(texts)]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "that sounds LOVELY",
+        "Nice. Where did you go on holiday?",
+        "Oh, and where did you go on holiday?",
+        "I like cats and cats.",
+        "I love pie. I love pie!",
+        "I went to the coast!",
+    ],
+)
+def test_a_repeat_is_not_fresh(reply):
+    earlier = ["That sounds lovely.", "Where did you go on holiday?"]
+    assert not Repetition(earlier, "I went to the coast").is_fresh(reply)
+
+
+def test_a_new_reply_is_fresh_and_less_stale_than_a_worn_one():
+    repetition = Repetition(["That sounds lovely."], "I went to the coast")
+    assert repetition.is_fresh("Did you swim at the coast?")
+    assert repetition.staleness("That sounds cold.") > repetition.staleness("Did you swim?")
+
+
+@pytest.mark.parametrize(
+    ("message", "apt", "inapt"),
+    [
+        ("I just won a prize!", "Congratulations, that's wonderful!", "Oh no, I'm so sorry."),
+        ("My hamster died.", "Oh no, I'm so sorry.", "Congratulations, that's wonderful!"),
+        ("I'm baking a pie.", "What kind of pie is it?", "What kind of car is it?"),
+    ],
+)
+def test_ranking_prefers_the_right_mood_and_subject(message, apt, inapt):
+    good, bad = writer_for(MIRA, "cpu").fits([message], [], [apt, inapt])
+    assert good > bad
+
+
+def test_the_chosen_reply_passes_the_stores_check():
+    def chosen(allows):
+        messages, writer = said("I made soup today."), writer_for(MIRA, "cpu")
+        return choose(writer, MIRA, messages, facts=[], allows=allows, rng=random.Random(0))
+
+    first = chosen(bool).text
+    assert chosen(lambda text: text != first).text != first
+    assert chosen(lambda text: False) is None
+
+
+def test_only_a_learned_person_may_swear():
+    learned = Persona(2, "Sam", "learned", "own", 1, "", "")
+    assert may_say(learned, "fuck, that's a shame")
+    assert not may_say(MIRA, "fuck, that's a shame")
