@@ -10,7 +10,7 @@ from benchmarks.contests.rounds import THREADS, contest
 CONTESTS = {
     "reply_vs_llm": ("turns", "llm", "ms a turn"),
     "reply_vs_chatterbot": ("large_history", "large_history", "ms a turn"),
-    "finetune_vs_lora": ("fine_tuning", "fine_tuning", "s a pass"),
+    "finetune_vs_lora": ("fine_tuning", "fine_tuning", "s"),
     "training_vs_toolkit": ("pretraining", "pretraining", "µs a reply token"),
 }
 

@@ -13,6 +13,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
+from typing import cast
 
 import click
 from PySide6.QtCore import Qt, QTimer
@@ -128,7 +129,7 @@ def main(messages: int, train: bool, as_json: bool) -> None:
 
             ui.click_row(ui.window.sidebar.personas, "Theo")
             start = time.perf_counter()
-            ui.window.open_chat(ui.window.sidebar.personas.rows[0].key)
+            ui.window.open_chat(cast(int, ui.window.sidebar.personas.rows[0].key))
             ui.wait_until(lambda: ui.messages)
             ui.window.repaint()
             open_ms = round(1000 * (time.perf_counter() - start))

@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QMenu
 from sqlite_utils import Database
 
 from desktop_chat.chat.personas import find_persona
@@ -125,6 +125,7 @@ class Driver:
             return action.text().replace("&", "").rstrip("…")
 
         menu = next(one for one in self.window.menuBar().actions() if plain(one) == title).menu()
+        assert isinstance(menu, QMenu)
         next(action for action in menu.actions() if plain(action) == caption).trigger()
         self.settle()
 
@@ -134,7 +135,8 @@ class Driver:
 
     def pick_file(self, path: Path) -> None:
         picker = next(one for one in self.window.findChildren(QFileDialog) if one.isVisible())
-        picker.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        (name,) = picker.findChildren(QLineEdit, "fileNameEdit")
+        name.setText(str(path))
         picker.accept()
         self.settle()
 

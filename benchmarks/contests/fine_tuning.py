@@ -3,17 +3,17 @@
 import math
 import random
 import time
-from dataclasses import replace
 from typing import Any
 
 import torch
 
 from benchmarks.contests.rounds import Side, seconds
 from desktop_chat.core import paths
-from desktop_chat.learning.fine_tuning import Plan, fine_tune
+from desktop_chat.learning.batches import make_batches
+from desktop_chat.learning.fine_tuning import BATCH_TOKENS, Step, fine_tune
 from desktop_chat.learning.sessions import Session, hold_out, learned_texts
 from desktop_chat.learning.versions import OWN_VOICE
-from desktop_chat.learning.voice_data import perplexity_per_character
+from desktop_chat.learning.voice_data import encode_sessions, perplexity_per_character
 from desktop_chat.models.reply_files import Generator
 from training.voices.speakers import chitchat_speakers
 
@@ -21,6 +21,8 @@ MESSAGES = 10_000
 PEER = "HuggingFaceTB/SmolLM2-135M"
 BLOCK_TOKENS = 256
 TIMED_BLOCKS = 16
+OUR_SECONDS = 75
+"""About what the default job leaves for fine-tuning, after importing."""
 
 
 def _sessions() -> tuple[list[Session], list[Session]]:
@@ -29,24 +31,26 @@ def _sessions() -> tuple[list[Session], list[Session]]:
 
 
 def ours() -> Side:
-    """The default recipe, for one pass, with the vocabulary's growth and the held-out checks."""
+    """The default recipe and time limit, with the vocabulary's growth and the held-out checks."""
     sessions, held_out = _sessions()
     yield {}
     while True:
         started = time.perf_counter()
         generator = Generator.load(paths.resource("reply_model"))
-        plan = replace(Plan(), epochs=1)
-        fine_tune(generator, sessions, held_out, max_seconds=math.inf, plan=plan)
+        steps: list[Step] = []
+        fine_tune(generator, sessions, held_out, max_seconds=OUR_SECONDS, report=steps.append)
         cost = time.perf_counter() - started
         bits = math.log2(perplexity_per_character(generator, OWN_VOICE, held_out))
-        yield {"cost": cost, "bits_per_character": bits}
+        dialogues = encode_sessions(generator, OWN_VOICE, sessions)
+        passes = len(steps) / len(make_batches(dialogues, batch_tokens=BATCH_TOKENS))
+        yield {"cost": cost, "passes": passes, "bits_per_character": bits}
 
 
 def peer() -> Side:
     """Rank 8 on the attention's queries and values, on packed blocks, with no padding.
 
-    A pass takes many minutes, so each round trains on TIMED_BLOCKS and scales the time to a pass.
-    Its bits per character are after only those blocks.
+    A pass takes many minutes, so each round trains on TIMED_BLOCKS and scales the time to as
+    many passes as we made. Its bits per character are after only those blocks.
     """
     from peft import LoraConfig, get_peft_model
     from transformers import AutoModelForCausalLM, AutoTokenizer
@@ -73,12 +77,13 @@ def peer() -> Side:
     learn(blocks[:1])
     characters = sum(len(text) + 1 for text in learned_texts(held_out))
     rng = random.Random(0)
-    yield {}
+    told = yield {}
     while True:
-        cost = seconds(learn, rng.sample(blocks, TIMED_BLOCKS)) * len(blocks) / TIMED_BLOCKS
+        a_pass = seconds(learn, rng.sample(blocks, TIMED_BLOCKS)) * len(blocks) / TIMED_BLOCKS
         with torch.no_grad():
             nats = sum(loss_of(block).item() for block in checked)
-        yield {"cost": cost, "bits_per_character": nats / characters / math.log(2)}
+        bits = nats / characters / math.log(2)
+        told = yield {"cost": a_pass * told["passes"], "bits_per_character": bits}
 
 
 def _blocks(tokenizer: Any, sessions: list[Session]) -> list[torch.Tensor]:

@@ -6,7 +6,7 @@ import random
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from safetensors.torch import load_file, save_file
@@ -39,7 +39,8 @@ def read_cases(file: Path, folder: Path) -> list[Case]:
     sources = (file, folder / "weights.safetensors", folder / "ranker.safetensors")
     cache = WORK / hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:16]
     if not cache.exists():
-        generator, tensors = Generator.load(folder), {}
+        generator = Generator.load(folder)
+        tensors: dict[str, Tensor] = {}
         for number, case in enumerate(map(json.loads, file.read_text("utf-8").splitlines())):
             context = case["turns"], case["facts"]
             drafts = Writer(generator, case["voice"]).as_drafts(*context, case["replies"])
@@ -65,7 +66,7 @@ def train(cases: list[Case]) -> Judge:
     torch.manual_seed(0)
     judge, rng = Judge(), random.Random(0)
     meaning = [p for name, p in judge.named_parameters() if not name.startswith("from_signs")]
-    signs = {"params": judge.from_signs.parameters(), "lr": 2e-2, "weight_decay": 0}
+    signs: dict[str, Any] = {"params": judge.from_signs.parameters(), "lr": 2e-2, "weight_decay": 0}
     optimizer = torch.optim.AdamW([signs, {"params": meaning}], lr=2e-3, weight_decay=0.3)
     order = [case for _ in range(EPOCHS) for case in rng.sample(cases, len(cases))]
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda n: 1 - n * BATCH / len(order))

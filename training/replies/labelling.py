@@ -32,7 +32,8 @@ def sample(conversations: list[list[str]], rng: random.Random) -> Iterator[dict[
     tested = {letters(text) for name in ("test", "long_chat") for text in messages(name)}
     encode = shared_encoder().encode
     for conversation in conversations:
-        voice, turns = rng.choice(VOICES), []
+        voice = rng.choice(VOICES)
+        turns: list[str] = []
         known = all_facts.get(voice, [])
         for text in (text for text in conversation if letters(text) not in tested):
             facts = [known[n] for n in (-encode(known) @ encode([text])[0]).argsort()[:3]]

@@ -20,7 +20,8 @@ EMBEDDINGS_FROM = "openai-community/gpt2"
 
 def untrained_generator(corpora: dict[str, float], seed: int) -> Generator:
     """`corpora` gives the passes over each; less than one takes a part for the vocabulary too."""
-    texts, voices = [], {USER_VOICE, *starter_facts()}
+    texts: list[str] = []
+    voices = {USER_VOICE, *starter_facts()}
     for corpus, passes in corpora.items():
         for index, chat in enumerate(cleaned(corpus)):
             voices.update(chat.voices)

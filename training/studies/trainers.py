@@ -58,7 +58,7 @@ def evolve(model: nn.Module, inputs: Tensor, labels: Tensor, seconds: float) -> 
         random_seed=0,
         suppress_warnings=True,
     )
-    deadline = time.process_time() + seconds
+    deadline: float = time.process_time() + seconds
     search.run()
     load(search.best_solution()[0])
 
