@@ -18,7 +18,13 @@ from desktop_chat.knowledge.queries import Query, Question, find_questions
 from desktop_chat.knowledge.referents import Referents
 from desktop_chat.knowledge.searching import search
 from desktop_chat.knowledge.settling import Telling, settle
-from desktop_chat.knowledge.wording import inside_sentence, listing, phrase, swap_persons
+from desktop_chat.knowledge.wording import (
+    contracted,
+    inside_sentence,
+    listing,
+    phrase,
+    swap_persons,
+)
 from desktop_chat.knowledge.words import content_words, has_word, words
 
 _MOST_QUESTIONS = 3
@@ -120,8 +126,7 @@ class Answering:
         if not first.facts and question.about:
             is_own = question.about.persona_id is not None
         text = listing(list(dict.fromkeys(finding.text for finding in findings)))
-        text = text if is_own else swap_persons(text)
-        text = re.sub(r"\b([Yy]ou) are\b", r"\1're", re.sub(r"\bI am\b", "I'm", text))
+        text = contracted(text if is_own else swap_persons(text))
         style: str = first.verdict
         if style in ("", "quoted") and (is_own or not is_first):
             style = "self_and_you" if is_own and self._may_ask_back(question) else "self"

@@ -13,6 +13,7 @@ from desktop_chat.core.facts import PERSONA, Change, Edge, Erasure, Fact
 from desktop_chat.core.files import replacing
 from desktop_chat.core.records import Persona, Proposal, SavedMessage
 from desktop_chat.knowledge import export, remembering
+from desktop_chat.knowledge.acknowledging import acknowledge
 from desktop_chat.knowledge.answering import Answering
 from desktop_chat.knowledge.erasure import Erased, erase
 from desktop_chat.knowledge.fact_index import FactIndex
@@ -50,6 +51,12 @@ class Knowledge:
     def understand(self, persona: Persona, message: SavedMessage, history: History) -> list[Change]:
         """Find the facts in the user's message, and settle them."""
         return remembering.learn_from_message(self._referents(persona, history), message)
+
+    def acknowledge(
+        self, persona: Persona, changes: Sequence[Change], history: History, rng: random.Random
+    ) -> Proposal | None:
+        """Say back what `understand` just learned of the user, in words not used before."""
+        return acknowledge(self._db, changes, history, rng)
 
     def forget_request(
         self, persona: Persona, message: SavedMessage, history: History

@@ -90,9 +90,16 @@ def listing(items: list[str], joiner: str = "and") -> str:
 
 def phrase(name: str, rng: random.Random, **parts: str) -> str:
     """One of the wordings in phrases.json."""
-    text = rng.choice(ontology_file("phrases")[name])
+    return rng.choice(phrasings(name, **parts))
+
+
+def phrasings(name: str, /, **parts: str) -> list[str]:
     capitals = {key.title(): capitalised(part) for key, part in parts.items()}
-    return str(text.format(**parts, **capitals))
+    return [text.format(**parts, **capitals) for text in ontology_file("phrases")[name]]
+
+
+def contracted(text: str) -> str:
+    return re.sub(r"\b([Yy]ou) are\b(?= )", r"\1're", re.sub(r"\bI am\b(?= )", "I'm", text))
 
 
 def with_article(noun: str) -> str:

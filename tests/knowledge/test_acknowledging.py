@@ -1,0 +1,46 @@
+import random
+
+import pytest
+
+from desktop_chat.store import conversations
+
+
+def acknowledged(talk, text, seed=0):
+    talk.say(text)
+    history = conversations.latest_messages(talk.db, talk.conversation, 50)
+    reply = talk.knowledge.acknowledge(talk.persona, talk.changes, history, random.Random(seed))
+    if reply:
+        talk.hear(reply.text, reply.why)
+    return reply and reply.text
+
+
+@pytest.mark.parametrize(
+    ("before", "told", "expected"),
+    [
+        ("hello", "hi im tomas, 41", "Tomas"),
+        ("My aunt Bea lives in Leeds.", "Bea moved to York", "Bea lives in York now"),
+        ("hello", "the spare key is under the blue pot", "the spare key is under the blue pot"),
+        ("hello", "I'm a paralegal", "you're a paralegal"),
+        ("I have a dog", "I don't have a dog anymore", "you don't have a dog"),
+    ],
+)
+def test_says_back_what_it_learned(talk, before, told, expected):
+    talk.say(before)
+    assert expected in acknowledged(talk, told)
+
+
+def test_says_nothing_when_nothing_was_learned(talk):
+    talk.say("I live in Porto")
+    assert acknowledged(talk, "I live in Porto") is None
+    assert acknowledged(talk, "I wish I lived in Rome") is None
+
+
+def test_varies_its_opening(talk):
+    replies = [acknowledged(talk, f"I like {food}") for food in ("figs", "plums", "pears")]
+    assert len({tuple(reply.split()[:2]) for reply in replies}) == 3
+
+
+def test_an_erase_reaches_the_acknowledgement(talk):
+    acknowledged(talk, "I like tea")
+    talk.knowledge.forget_fact(talk.facts("tea")[0].id)
+    assert "tea" not in str(conversations.latest_messages(talk.db, talk.conversation, 50))
