@@ -1,17 +1,21 @@
 """Choosing a reply among the network's samples and a learned person's real replies."""
 
 import random
+import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from desktop_chat.chat import imitation
 from desktop_chat.chat.decency import has_slur, is_decent, is_sexual
 from desktop_chat.chat.repetition import Repetition
-from desktop_chat.chat.writing import Writer
+from desktop_chat.chat.writing import Candidate, Writer
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
+from desktop_chat.knowledge.wording import with_article
 
 ROUNDS = 4
-STALENESS_WEIGHT = 0.6
+STALENESS_WEIGHT = 0.35
+CURIOSITY = 0.3
+"""A question's bonus for each of the last three replies in a row that asked none."""
 
 
 def alternating_turns(messages: Sequence[SavedMessage]) -> list[str]:
@@ -25,6 +29,15 @@ def may_say(persona: Persona, text: str) -> bool:
     if persona.kind == "learned":
         return not has_slur(text) and not is_sexual(text) and imitation.may_say(text)
     return is_decent(text)
+
+
+def _with_right_articles(text: str) -> str:
+    """The decoder writes "a" before it knows which of the user's words it will copy."""
+
+    def mended(found: re.Match[str]) -> str:
+        return f"{found[1]}n {found[2]}" if with_article(found[2]).startswith("an ") else found[0]
+
+    return re.sub(r"\b(a|(?<![\w,] )A) (?!one\b|once\b|eu)([a-z]+)", mended, text)
 
 
 def choose(
@@ -43,29 +56,37 @@ def choose(
 
     `allows` is the costly check against the store, so it sees only the best, one at a time.
     """
-    turns = alternating_turns(messages)
+    turns, learned = alternating_turns(messages), persona.kind == "learned"
     said = [message.text for message in messages if message.role == "persona"]
     repetition = Repetition([*said, *rejected], messages[-1].text)
 
     def keep(text: str) -> bool:
         return repetition.is_fresh(text) and may_say(persona, text)
 
-    def sampled() -> Iterator[str]:
+    unasked = 0 if learned else len(list(takewhile(lambda text: "?" not in text, said[:-4:-1])))
+
+    def worth(candidate: Candidate) -> float:
+        bonus = CURIOSITY * unasked * ("?" in candidate.text)
+        return candidate.score + bonus - STALENESS_WEIGHT * repetition.staleness(candidate.text)
+
+    def sampled() -> Iterator[Proposal]:
         for attempt in range(ROUNDS):
             candidates = writer.candidates(
                 turns,
                 facts,
                 rng.getrandbits(32),
                 adventurousness=adventurousness + 0.15 * attempt,
-                may_shorten=persona.kind != "learned",
+                may_shorten=not learned,
                 keep=keep,
             )
-            candidates.sort(key=lambda c: STALENESS_WEIGHT * repetition.staleness(c.text) - c.score)
-            yield from (candidate.text for candidate in candidates)
+            for candidate in sorted(candidates, key=worth, reverse=True):
+                text = candidate.text if learned else _with_right_articles(candidate.text)
+                if keep(text):
+                    yield Proposal(text, Why("model", tuple(facts), candidate.confidence))
 
-    best = next(filter(allows, sampled()), None)
+    best = next((proposal for proposal in sampled() if allows(proposal.text)), None)
     offers = [real for real in real_replies if keep(real.text) and allows(real.text)]
-    offers += [Proposal(best, Why("model", tuple(facts)))] if best else []
+    offers += [best] if best else []
     if len(offers) < 2:
         return next(iter(offers), None)
     fits = writer.fits(turns, facts, [offer.text for offer in offers])

@@ -15,7 +15,7 @@ from desktop_chat.chat.suggestions import suggest
 from desktop_chat.chat.taught import TaughtReplies
 from desktop_chat.chat.unknowable import admit_ignorance
 from desktop_chat.core.errors import UserError
-from desktop_chat.core.facts import Change
+from desktop_chat.core.facts import USER, Change
 from desktop_chat.core.records import MAX_MESSAGE_CHARACTERS, Persona, Proposal, SavedMessage, Why
 from desktop_chat.core.settings import Settings, load_settings
 from desktop_chat.knowledge.knowledge import Knowledge
@@ -28,6 +28,8 @@ USER_NAME = "Me"
 HISTORY_MESSAGES = 200
 """How far back a turn looks for repeats and for the current story."""
 PERSONA_FACTS = 3
+DOUBTFUL = 0.5
+"""Below this confidence in a sample, saying back what was just learned is the better reply."""
 
 _AT_A_LOSS = (
     "I'm not sure what to say to that. Tell me more?",
@@ -53,6 +55,7 @@ class _Moment:
     rng: random.Random
     rejected: Sequence[SavedMessage] = ()
     """Replies that the user has asked to have again."""
+    changes: Sequence[Change] = ()
 
 
 class Companion:
@@ -87,10 +90,9 @@ class Companion:
         moment = _Moment(persona, message, history, rng)
 
         urgent = crisis_reply(text) or self.knowledge.forget_request(persona, message, history)
-        changes: list[Change] = []
         if not urgent and not self._stories.is_story(text, history):
-            changes = self.knowledge.understand(persona, message, history)
-        return self._finish(moment, urgent or self._propose(moment), changes)
+            moment = replace(moment, changes=self.knowledge.understand(persona, message, history))
+        return self._finish(moment, urgent or self._propose(moment))
 
     def try_again(self, conversation_id: int) -> Turn:
         """Answer the last message afresh, in place of the reply that it has."""
@@ -103,7 +105,7 @@ class Companion:
         moment = _Moment(persona, message, history, random.Random(), [old] if old else [])
         if old:
             self.knowledge.retract(old.id)
-        turn = self._finish(moment, crisis_reply(message.text) or self._propose(moment), [])
+        turn = self._finish(moment, crisis_reply(message.text) or self._propose(moment))
         if old:
             conversations.delete_message(self.db, old.id)
         return turn
@@ -144,7 +146,14 @@ class Companion:
         yield styled(knowledge.admit_unknown(persona, message, rng))
         yield styled(admit_ignorance(persona, text, rng, said))
         yield styled(knowledge.bring_up(persona, message, history, rng))
-        yield self._write(moment)
+        noted = styled(knowledge.acknowledge(persona, moment.changes, said, rng))
+        if any(map(_wants_confirming, moment.changes)):
+            yield noted
+        written = self._write(moment)
+        if written and persona.kind != "learned" and (written.why.confidence or 0) < DOUBTFUL:
+            yield noted
+        yield written
+        yield noted
         yield styled(Proposal(rng.choice(_AT_A_LOSS), Why("taught")))
 
     def _write(self, moment: _Moment) -> Proposal | None:
@@ -165,8 +174,8 @@ class Companion:
             rng=moment.rng,
         )
 
-    def _finish(self, moment: _Moment, proposal: Proposal, changes: list[Change]) -> Turn:
-        persona, message = moment.persona, moment.message
+    def _finish(self, moment: _Moment, proposal: Proposal) -> Turn:
+        persona, message, changes = moment.persona, moment.message, moment.changes
         saved = proposal.text if proposal.saved_text is None else proposal.saved_text
         with transaction(self.db):
             reply = conversations.add_message(
@@ -182,6 +191,11 @@ class Companion:
         if persona is None:
             raise UserError("That conversation has been deleted. Start a new one.")
         return persona
+
+
+def _wants_confirming(change: Change) -> bool:
+    """A correction or an introduction, after which people expect to hear that it was taken in."""
+    return change.kind != "learned" or (change.fact.node, change.fact.relation) == (USER, "name")
 
 
 def checked_message(text: str) -> str:

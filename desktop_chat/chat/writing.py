@@ -21,8 +21,8 @@ SHORTLIST = 12
 
 INFORMATION_WEIGHT = 0.3
 """Of the mutual information with the context, beside the ranker's logit."""
-SPECIFIC_BONUS = 0.6
-QUESTION_BONUS = 0.3
+SPECIFIC_BONUS = 0.7
+QUESTION_BONUS = 0.2
 """Worth a little risk: a reply that is about the message, and one that keeps the talk going."""
 
 Draft = list[Sentence]
@@ -32,8 +32,10 @@ Draft = list[Sentence]
 @dataclass(frozen=True)
 class Candidate:
     text: str
+    confidence: float
+    """The judge's chance that it makes sense."""
     score: float
-    """The log chance that it makes sense, plus the bonuses."""
+    """The log of that, plus the bonuses."""
 
 
 def text_of(draft: Draft) -> str:
@@ -81,14 +83,14 @@ class Writer:
         replies = [blank._replace(tokens=sample.tokens) for sample in shortlist]
         drafts = self._drafts(reading, replies, [sample.log_likelihoods for sample in shortlist])
         verdicts = shared_judge()(gather_evidence(turns, facts, drafts))
-        scores: dict[str, float] = {}
+        found: dict[str, Candidate] = {}
         for draft, verdict in zip(drafts, verdicts.split(list(map(len, drafts))), strict=True):
             for count, (sensible, vague) in enumerate(verdict.cumsum(0).tolist(), 1):
                 text = text_of(draft[:count])
                 if count == len(draft) or (may_shorten and len(text.split()) > 3 and keep(text)):
                     bonus = SPECIFIC_BONUS * (1 - math.exp(vague)) + QUESTION_BONUS * ("?" in text)
-                    scores.setdefault(text, sensible + bonus)
-        return [Candidate(text, scores[text]) for text in sorted(scores, key=lambda t: -scores[t])]
+                    found.setdefault(text, Candidate(text, math.exp(sensible), sensible + bonus))
+        return sorted(found.values(), key=lambda candidate: -candidate.score)
 
     @torch.inference_mode()
     def fits(self, turns: Sequence[str], facts: Sequence[str], texts: Sequence[str]) -> list[float]:

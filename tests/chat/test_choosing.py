@@ -6,6 +6,7 @@ from desktop_chat.chat.choosing import choose, may_say
 from desktop_chat.chat.repetition import Repetition
 from desktop_chat.chat.writers import writer_for
 from desktop_chat.core.records import Persona, SavedMessage
+from desktop_chat.models.judge import gather_evidence, shared_judge
 
 MIRA = Persona(1, "Mira", "starter", "mira", None, "", "")
 
@@ -64,3 +65,19 @@ def test_only_a_learned_person_may_swear():
     learned = Persona(2, "Sam", "learned", "own", 1, "", "")
     assert may_say(learned, "fuck, that's a shame")
     assert not may_say(MIRA, "fuck, that's a shame")
+
+
+def test_a_reply_that_ends_early_is_one_that_was_sampled():
+    writer, turns = writer_for(MIRA, "cpu"), ["I lost my gloves"]
+    whole = [candidate.text for candidate in writer.candidates(turns, [], 0)]
+    every = [candidate.text for candidate in writer.candidates(turns, [], 0, may_shorten=True)]
+    assert set(whole) < set(every)
+    assert all(any(full.startswith(text) for full in whole) for text in every)
+
+
+def test_the_judge_prefers_a_sound_reply_to_a_garbled_one():
+    turns = ["my knee hurts"]
+    replies = ["I'm sorry about your knee.", "A knee knee, how lovely!"]
+    drafts = writer_for(MIRA, "cpu").as_drafts(turns, [], replies)
+    sound, garbled = shared_judge()(gather_evidence(turns, [], drafts))[:, 0]
+    assert sound > garbled + 1

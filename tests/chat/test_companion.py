@@ -83,3 +83,11 @@ def test_a_crisis_outranks_a_taught_reply(db, chat):
     companion, conversation = chat
     companion.taught.teach(find_persona(db, None).id, [("I want to kill myself", "ha ha")])
     assert "help" in companion.say(conversation, "I want to kill myself").reply.text
+
+
+def test_an_introduction_and_a_correction_are_confirmed(chat):
+    companion, conversation = chat
+    assert "Ingrid" in companion.say(conversation, "My name is Ingrid").reply.text
+    companion.say(conversation, "I live in Bergen")
+    moved = companion.say(conversation, "we've moved to Graz").reply
+    assert (moved.why.source, "Graz" in moved.text) == ("memory", True)
