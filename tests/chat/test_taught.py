@@ -72,6 +72,19 @@ def test_russian_matches_by_its_letters_and_not_by_being_russian(taught, persona
     assert ask("Я сегодня ходил в кино") is None
 
 
+def test_a_broad_russian_lesson_is_known_by_its_stem_and_leaves_room_for_a_narrow_one(
+    taught, persona, ask
+):
+    frames = ["у меня есть", "мне нравится", "где моя", "вот это", "чья это", "какая милая"]
+    frames += ["там сидит", "спит наша", "пришла соседская"]
+    pairs = [(f"{frame} {pet}", pet) for frame in frames for pet in ("собака", "черепаха")]
+    taught.teach(persona.id, [*pairs, ("Где лежит запасной ключ?", "Под ковриком.")])
+    assert ask("а у меня есть две собаки") == "собака"
+    assert ask("мне очень нравятся черепахи") == "черепаха"
+    assert ask("скажи, где лежит запасной ключик") == "Под ковриком."
+    assert ask("Завтра обещали сильный дождь") is None
+
+
 def test_prompts_that_barely_differ_each_keep_their_reply(taught, persona, ask):
     prompts = [f"Who is in room {number}?" for number in range(194)]
     prompts += ["2+2", "2-2", "?!", "🙂", "Us", "US"]

@@ -71,9 +71,9 @@ def personal_stories(count: int) -> list[str]:
     return random.Random(0).sample(sorted(turn for turn in turns if len(turn) < 120), count)
 
 
-def clinc_small_talk_intents() -> list[str]:
+def clinc_domains() -> dict[str, list[str]]:
     with lzma.open(data_path("clinc150", "domains.json.xz")) as file:
-        return json.load(file)["small_talk"]
+        return json.load(file)
 
 
 def written_messages(split: str, count: int) -> list[str]:

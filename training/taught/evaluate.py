@@ -65,7 +65,7 @@ def clinc(validation: bool) -> Figures:
     outside = ("oos_val", "oos_train") if validation else ("oos_test",)
     chat = taught.answers(corpora.everyday_chat(split, 800))
     # CLINC150 teaches "how are you" and "what are your hobbies", which Persona-Chat does ask.
-    excused = {None, *corpora.clinc_small_talk_intents()}
+    excused = {None, *corpora.clinc_domains()["small_talk"]}
     return taught.accuracy(corpora.clinc("val" if validation else "test")) | {
         "out_of_scope_left_alone": taught.left_alone(
             text for part in outside for text, _ in corpora.clinc(part)
@@ -74,6 +74,18 @@ def clinc(validation: bool) -> Figures:
         "persona_chat_left_alone_or_small_talk": percent(answer in excused for answer in chat),
         "written_chat_left_alone": taught.left_alone(corpora.written_messages(split, 800)),
     }
+
+
+def held_out_domains(_: bool) -> Figures:
+    """More out-of-scope queries for tuning: CLINC150's validation queries of domains not taught."""
+    domains = list(corpora.clinc_domains().values())
+    answers = []
+    for fold in range(3):
+        held_out = {intent for intents in domains[fold::3] for intent in intents}
+        taught = Taught([pair for pair in corpora.clinc_ten_shot() if pair[1] not in held_out])
+        queries = [text for text, intent in corpora.clinc("val") if intent in held_out]
+        answers += taught.answers(queries[::3])
+    return {"left_alone": percent(answer is None for answer in answers)}
 
 
 def personality_chat(validation: bool) -> Figures:
@@ -125,6 +137,7 @@ def built_in(_: bool) -> Figures:
 
 MEASURES: dict[str, Callable[[bool], Figures]] = {
     "clinc": clinc,
+    "held-out-domains": held_out_domains,
     "personality-chat": personality_chat,
     "russian": russian,
     "russian-multilingual": lambda validation: russian(validation, multilingual=True),

@@ -1,21 +1,28 @@
-"""Summarise ordinary talk, which the matcher sets against taught prompts.
+"""Cluster ordinary talk, which the matcher sets against taught prompts.
 
 python -m training.taught.everyday_talk
 """
 
 import numpy as np
 from safetensors.numpy import save_file
+from sklearn.cluster import KMeans
 
-from desktop_chat.chat.matching.everyday_talk import MOMENTS_FILE, moments
+from desktop_chat.chat.matching.everyday_talk import CENTRES_FILE
 from desktop_chat.chat.matching.words import plain_words
 from desktop_chat.models.encoder import shared_encoder
 from training.taught.corpora import everyday_chat, personal_stories, written_messages
 
+CLUSTERS = 1500
+
 
 def main() -> None:
-    turns = everyday_chat("train", 1000) + personal_stories(1000) + written_messages("train", 2500)
+    turns = everyday_chat("train", 2000) + personal_stories(2000) + written_messages("train", 3500)
     vectors = shared_encoder().encode_many([" ".join(plain_words(turn)) for turn in turns])
-    save_file({"moments": moments(vectors).astype(np.float16)}, MOMENTS_FILE)
+    centres = (
+        KMeans(CLUSTERS, init="random", n_init=1, random_state=0).fit(vectors).cluster_centers_
+    )
+    scale = np.abs(centres).max(keepdims=True) / 127
+    save_file({"centres": np.rint(centres / scale).astype(np.int8), "scale": scale}, CENTRES_FILE)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Telling what a persona was taught from ordinary talk, which mostly should not match."""
+"""How much a message sounds like ordinary talk, which mostly should not match."""
 
 import functools
 
@@ -8,27 +8,16 @@ from safetensors.numpy import load_file
 from desktop_chat.core import paths
 from desktop_chat.models.encoder import Vectors
 
-MOMENTS_FILE = paths.resource("matching", "everyday_talk.safetensors")
-_RIDGE = 3e-4
+CENTRES_FILE = paths.resource("matching", "everyday_talk.safetensors")
+_NEAREST = 10
 
 
-def moments(vectors: Vectors) -> Vectors:
-    """The mean outer product of the vectors, each with a 1 appended."""
-    extended = np.pad(vectors, ((0, 0), (0, 1)), constant_values=1)
-    return extended.T @ extended / len(vectors)
-
-
-class TaughtOrNot:
-    """A ridge regression that gives about 1 for taught prompts and 0 for everyday talk."""
-
-    def __init__(self, taught: Vectors) -> None:
-        own = moments(taught)
-        self._weights = np.linalg.solve(own + _everyday() + _RIDGE * np.eye(len(own)), own[-1])
-
-    def score(self, vector: Vectors) -> float:
-        return float(vector @ self._weights[:-1] + self._weights[-1])
+def ordinariness(vector: Vectors) -> float:
+    """The message's mean cosine with the turns in the nearest clusters of everyday talk."""
+    return float(np.partition(_centres() @ vector, -_NEAREST)[-_NEAREST:].mean())
 
 
 @functools.cache
-def _everyday() -> Vectors:
-    return load_file(MOMENTS_FILE)["moments"].astype(np.float32)
+def _centres() -> Vectors:
+    stored = load_file(CENTRES_FILE)
+    return stored["centres"] * stored["scale"]

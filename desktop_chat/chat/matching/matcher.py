@@ -11,8 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from desktop_chat.chat.matching import meaning, near_misses
-from desktop_chat.chat.matching.everyday_talk import TaughtOrNot
+from desktop_chat.chat.matching.everyday_talk import ordinariness
 from desktop_chat.chat.matching.meaning import Meanings
+from desktop_chat.chat.matching.ngram_classifier import NgramClassifier, broad_lessons
 from desktop_chat.chat.matching.ngrams import NgramIndex, Numbers
 from desktop_chat.chat.matching.readers import Reader
 from desktop_chat.chat.matching.spelling import Speller
@@ -26,17 +27,20 @@ _NARROW_LESSON = 3
 _LOWEST_COSINE = 0.25
 
 # Chosen on validation data: see docs/teaching.md.
-_CENTRE_WEIGHT = 1.35
-_TAUGHT_WEIGHT = 0.55
-_EXTRA_SENTENCE_COST = 0.85
-_MENTION_COST = 0.45
-_FRAGMENT_COST = 0.25
-_BEYOND_DOUBT = 2.0
+_CENTRE_WEIGHT = 1.7
+_TIGHTNESS_COST = 1.15
+_ORDINARINESS_COST = 2.0
+_EXTRA_SENTENCE_COST = 0.7
+_MENTION_COST = 0.35
+_FRAGMENT_COST = 0.2
+_MULTILINGUAL_NGRAM_SHARE = 0.3
+_BEYOND_DOUBT = 0.15
 
 
 @dataclass(frozen=True, slots=True)
 class _Tuning:
     ridge: float
+    classifier_weight: float
     strengths: tuple[float, float, float]
     """What a match needs with a lesson of one, five and ten wordings."""
 
@@ -45,9 +49,9 @@ class _Tuning:
         return float(np.interp(wordings, [1, 5, 10], self.strengths))
 
 
-_ENGLISH = _Tuning(0.05, (1.5, 1.28, 1.2))
-_MULTILINGUAL = _Tuning(0.2, (1.7, 1.3, 1.1))
-_NGRAMS = _Tuning(0.3, (1.0, 0.75, 0.5))
+_ENGLISH = _Tuning(0.05, 0, (-0.45, -0.33, -0.28))
+_MULTILINGUAL = _Tuning(0.15, 0.4, (1.8, 1.75, 1.7))
+_NGRAMS = _Tuning(0.3, 4, (1.1, 0.85, 0.8))
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +61,7 @@ class Match:
     """The lesson's wording that is nearest to the message."""
     similarity: float
     words: Sequence[str]
-    """The message, with its typos mended."""
+    """The message as it was matched, usually with its typos mended."""
     is_confident: bool = True
 
 
@@ -68,6 +72,7 @@ class Matcher:
         """`meanings` has a row for each wording, lesson after lesson."""
         self._prompts = [prompt for wordings in lessons for prompt in wordings]
         self._lessons = np.repeat(np.arange(len(lessons)), [len(wordings) for wordings in lessons])
+        self._broad = broad_lessons(self._lessons)
         self._words = [plain_words(prompt) for prompt in self._prompts]
         self._meanings = meanings
         self._vectors = meaning.sentence_vectors(meanings)
@@ -88,8 +93,10 @@ class Matcher:
             words = [self._speller.mend(word) for word in words]
             row = self._row_by_words.get(tuple(words), self._row_by_words.get(_trimmed(words)))
             if row is None and words:
-                understood = self._reader.understands(words)
-                return (self._by_meaning if understood else self._by_ngrams)(text, words)
+                if self._reader.understands(words):
+                    return self._by_meaning(text, words)
+                # N-grams follow typos anyway, and mending would turn rare words into taught ones.
+                return self._by_ngrams(text, plain_words(text))
         return (
             None if row is None else Match(int(self._lessons[row]), self._prompts[row], 1.0, words)
         )
@@ -105,12 +112,20 @@ class Matcher:
             return None
         rows = _nearest(cosines)
         likeness = meaning.likeness(np.concatenate([message, self._meanings[rows]]))
-        tuning = _MULTILINGUAL if self._reader.multilingual else _ENGLISH
-        strength, own = self._vote(rows, likeness[1:, 1:], likeness[0, 1:], tuning)
-        centre = self._vectors[rows[own]].sum(axis=0)
-        strength += _CENTRE_WEIGHT * cosines[rows[own]].sum() / (np.linalg.norm(centre) + 1e-9)
-        if not self._reader.multilingual:
-            strength += _TAUGHT_WEIGHT * self._taught_or_not.score(vector)
+        among, to_message, tuning = likeness[1:, 1:], likeness[0, 1:], _ENGLISH
+        if self._reader.multilingual:
+            # This encoder blurs the word stems that tell topics apart.
+            share, tuning = _MULTILINGUAL_NGRAM_SHARE, _MULTILINGUAL
+            among += share * (self._ngrams.likeness(rows) - among)
+            to_message += share * (self._ngrams.cosines(" ".join(words))[rows] - to_message)
+        strength, own = self._vote(words, rows, among, to_message, tuning)
+        centre = self._vectors[rows[own]].mean(axis=0)
+        strength += _CENTRE_WEIGHT * float(meaning.unit(centre) @ vector)
+        if tuning is _ENGLISH:
+            # Nearness means less to a lesson whose wordings lie close together, and where much
+            # ordinary talk is just as near.
+            strength -= _TIGHTNESS_COST * float(np.linalg.norm(centre))
+            strength -= _ORDINARINESS_COST * ordinariness(vector)
         return self._judge(text, words, rows[own[0]], cosines, strength, tuning)
 
     def _by_ngrams(self, text: str, words: list[str]) -> Match | None:
@@ -119,19 +134,23 @@ class Matcher:
             return None
         rows = _nearest(cosines)
         likeness = self._ngrams.likeness(rows)
-        strength, own = self._vote(rows, likeness, cosines[rows], _NGRAMS)
+        strength, own = self._vote(words, rows, likeness, cosines[rows], _NGRAMS)
         centre_length = np.sqrt(likeness[np.ix_(own, own)].sum())
         strength += _CENTRE_WEIGHT * cosines[rows[own]].sum() / (centre_length + 1e-9)
         return self._judge(text, words, rows[own[0]], cosines, strength, _NGRAMS)
 
     def _vote(
-        self, rows: Numbers, among: Vectors, to_message: Vectors, tuning: _Tuning
+        self, words: list[str], rows: Numbers, among: Vectors, to_message: Vectors, tuning: _Tuning
     ) -> tuple[float, Numbers]:
         """The winning lesson's share of the message, and its nearest wordings' places in `rows`."""
         weights = np.linalg.solve(among + tuning.ridge * np.eye(len(rows)), to_message)
-        _, candidates = np.unique(self._lessons[rows], return_inverse=True)
+        lessons, candidates = np.unique(self._lessons[rows], return_inverse=True)
         shares = np.bincount(candidates, weights)
-        return shares.max(), np.flatnonzero(candidates == shares.argmax())[:_CENTRE_WORDINGS]
+        winner = shares.argmax()
+        if tuning.classifier_weight and lessons[winner] in self._broad:
+            scores = self._classifier.scores(" ".join(words))[lessons]
+            winner = (shares + tuning.classifier_weight * scores).argmax()
+        return shares[winner], np.flatnonzero(candidates == winner)[:_CENTRE_WORDINGS]
 
     def _judge(
         self,
@@ -162,8 +181,8 @@ class Matcher:
         return Match(lesson, prompt, min(float(cosines[row]), 1.0), words, bool(confident))
 
     @functools.cached_property
-    def _taught_or_not(self) -> TaughtOrNot:
-        return TaughtOrNot(self._vectors)
+    def _classifier(self) -> NgramClassifier:
+        return NgramClassifier(self._ngrams, self._lessons)
 
     @functools.cached_property
     def _ngrams(self) -> NgramIndex:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from desktop_chat.models.encoder import Vectors
 
-_LONGEST = 4
+_LONGEST = 5
 _GRAM_BITS = 40
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -15,7 +15,7 @@ Numbers = NDArray[np.int64]
 
 
 class NgramIndex:
-    """Each text is the set of its 2- to 4-grams, weighted by their rarity, at unit length."""
+    """Each text is the set of its 2- to 5-grams, weighted by their rarity, at unit length."""
 
     def __init__(self, texts: Sequence[str]) -> None:
         self._size = len(texts)
@@ -25,29 +25,41 @@ class NgramIndex:
         )
         self._rarity = 1 + np.log((1 + self._size) / (1 + counts))
         weights = self._rarity[self._columns]
-        self._weights = weights / np.sqrt(np.bincount(self._rows, weights**2))[self._rows]
+        weights /= np.sqrt(np.bincount(self._rows, weights**2))[self._rows]
+        self._weights = weights.astype(np.float32)
+        self._starts = np.searchsorted(self._rows, np.arange(self._size + 1))
+        self.gram_count = len(self._known)
+
+    def grams_of(self, row: int) -> tuple[Numbers, Vectors]:
+        """The columns and weights of an indexed text's grams."""
+        span = slice(self._starts[row], self._starts[row + 1])
+        return self._columns[span], self._weights[span]
+
+    def weigh(self, text: str) -> tuple[Numbers, Vectors]:
+        """The columns and weights of a new text's grams, as far as they are known."""
+        _, grams = _grams([text])
+        columns = np.searchsorted(self._known, grams).clip(max=self.gram_count - 1)
+        columns = columns[self._known[columns] == grams]
+        weights = self._rarity[columns]
+        # Grams that no text has still lengthen the query: it says something else as well.
+        unseen = (len(grams) - len(columns)) * self._rarity.max() ** 2
+        return columns, (weights / np.sqrt(weights @ weights + unseen)).astype(np.float32)
 
     def cosines(self, text: str) -> Vectors:
         """(texts,): the cosine with each."""
-        _, grams = _grams([text])
-        columns = np.searchsorted(self._known, grams).clip(max=len(self._known) - 1)
-        columns = columns[self._known[columns] == grams]
-        query = np.zeros(len(self._known))
-        query[columns] = self._rarity[columns]
-        # Grams that no text has still lengthen the query: it says something else as well.
-        unseen = (len(grams) - len(columns)) * self._rarity.max() ** 2
-        query /= np.sqrt(query @ query + unseen)
-        products = query[self._columns] * self._weights
-        return np.bincount(self._rows, products, self._size).astype(np.float32)
+        columns, weights = self.weigh(text)
+        query = np.zeros(self.gram_count, dtype=np.float32)
+        query[columns] = weights
+        # Even an empty text has a gram, of its padding, so no span is empty.
+        return np.add.reduceat(query[self._columns] * self._weights, self._starts[:-1])
 
     def likeness(self, rows: Numbers) -> Vectors:
         """(rows, rows): the cosines among those texts."""
-        spans = [np.arange(*np.searchsorted(self._rows, [row, row + 1])) for row in rows]
-        entries = np.concatenate(spans)
-        used, columns = np.unique(self._columns[entries], return_inverse=True)
+        columns, weights = zip(*map(self.grams_of, rows), strict=True)
+        used, places = np.unique(np.concatenate(columns), return_inverse=True)
         dense = np.zeros((len(rows), len(used)), dtype=np.float32)
-        places = np.repeat(np.arange(len(rows)), [len(span) for span in spans])
-        dense[places, columns] = self._weights[entries]
+        owners = np.repeat(np.arange(len(rows)), list(map(len, columns)))
+        dense[owners, places] = np.concatenate(weights)
         return dense @ dense.T
 
 
