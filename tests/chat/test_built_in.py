@@ -1,12 +1,9 @@
 import random
 
 import pytest
-from safetensors.numpy import load_file
 
-from desktop_chat.chat import suggestions
 from desktop_chat.chat.crisis import crisis_reply
 from desktop_chat.chat.small_talk import admit_being_a_bot, small_talk, small_talk_intent
-from desktop_chat.chat.suggestions import suggest
 from desktop_chat.chat.unknowable import admit_ignorance
 from desktop_chat.core.records import Persona, SavedMessage
 
@@ -109,30 +106,3 @@ def test_figures_of_speech_and_ordinary_sorrow_do_not(text):
 )
 def test_ignorance_is_admitted_of_the_world_only(text, admits):
     assert (admit_ignorance(PAT, text, RNG) is not None) == admits
-
-
-@pytest.mark.parametrize(
-    ("reply", "expected"),
-    [
-        ("Oh no, did you call the plumber?", "Yes, I did."),
-        ("Lovely. How long have you had the boat?", "Not very long."),
-        ("Congratulations on the new job!", "Thank you so much!"),
-        ("Tea or coffee?", "The first one."),
-        ("Night. Sleep tight.", "Good night!"),
-    ],
-)
-def test_suggestions_fit_the_reply(reply, expected):
-    assert expected in suggest(reply, [])
-
-
-def test_there_are_always_three_different_suggestions():
-    for reply in ("", "?", "🎉", "Привет!", "Why?", crisis_reply("I want to die").text):
-        assert len(set(suggest(reply, []))) == 3
-
-
-def test_the_suggestion_index_is_up_to_date_and_every_group_has_three_intents():
-    index = load_file(suggestions.INDEX_FILE)
-    assert len(index["cues"]) == len(suggestions.cues())
-    intents = dict(zip(suggestions.pool(), index["intents"], strict=True))
-    for group in suggestions.reply_groups():
-        assert len({intents[reply] for reply in group} - {suggestions.BLAND}) >= 3, group

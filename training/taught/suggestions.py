@@ -32,7 +32,7 @@ def similarity_graph(replies: list[str]) -> Vectors:
     )
     # Replies that were written as alternatives are never neighbours.
     for group in suggestions.reply_groups():
-        rows = [replies.index(reply) for reply in group]
+        rows = [replies.index(reply) for reply in group if reply in replies]
         likeness[np.ix_(rows, rows)] = 0
     np.fill_diagonal(likeness, 0)
     nearest = likeness >= np.sort(likeness)[:, [-NEIGHBOURS]]
@@ -53,13 +53,12 @@ def spread_intents(pool: list[str]) -> np.ndarray:
 def main() -> None:
     pool = suggestions.pool()
     intents = dict(zip(pool, spread_intents(pool), strict=True))
+    names = list(written_examples("intents"))
     print("Left out as bland:", [reply for reply in pool if intents[reply] == suggestions.BLAND])
     for group in suggestions.reply_groups():
         if len({intents[reply] for reply in group} - {suggestions.BLAND}) < suggestions.COUNT:
-            print("Too few intents:", {reply: int(intents[reply]) for reply in group})
-    vectors = shared_encoder().encode_many(
-        [suggestions.focus(cue)[1] for cue in suggestions.cues()]
-    )
+            print("Too few intents:", {reply: names[intents[reply]] for reply in group})
+    vectors = shared_encoder().encode_many(suggestions.cues())
     index = {"cues": quantised(vectors), "intents": np.array([*intents.values()], np.int8)}
     save_file(index, suggestions.INDEX_FILE)
 
