@@ -183,7 +183,7 @@ class Companion:
             )
             if proposal.why.source == "model":
                 changes = [*changes, *self.knowledge.commit(persona, reply)]
-        suggestions = suggest(saved, [*moment.history, message])
+        suggestions = suggest(saved, [*moment.history, message], proposal.why.source)
         return Turn(message, replace(reply, text=proposal.text), suggestions, tuple(changes))
 
     def _persona(self, persona_id: int | None) -> Persona:
