@@ -41,7 +41,7 @@ class Task:
 
 def make_tasks() -> list[Task]:
     intents: dict[str, list[str]] = {}
-    small_talk = corpora.clinc_small_talk_intents()
+    small_talk = corpora.clinc_domains()["small_talk"]
     for text, intent in corpora.clinc("val"):
         if intent not in small_talk:
             intents.setdefault(intent, []).append(text)

@@ -79,7 +79,7 @@ def clinc(validation: bool) -> Figures:
 def held_out_domains(_: bool) -> Figures:
     """More out-of-scope queries for tuning: CLINC150's validation queries of domains not taught."""
     domains = list(corpora.clinc_domains().values())
-    answers = []
+    answers: list[str | None] = []
     for fold in range(3):
         held_out = {intent for intents in domains[fold::3] for intent in intents}
         taught = Taught([pair for pair in corpora.clinc_ten_shot() if pair[1] not in held_out])
@@ -92,7 +92,7 @@ def personality_chat(validation: bool) -> Figures:
     groups = list(enumerate(corpora.personality_chat()))
     asked = slice(5, 15) if validation else slice(15, 25)
     questions = [(text, str(group)) for group, wordings in groups for text in wordings[asked]]
-    figures = {}
+    figures: Figures = {}
     for count in (1, 5):
         taught = Taught([(text, str(group)) for group, texts in groups for text in texts[:count]])
         figures |= {f"{name}_{count}": value for name, value in taught.accuracy(questions).items()}
@@ -125,7 +125,7 @@ def built_in(_: bool) -> Figures:
         "crisis": crisis_reply,
         "world_question": asks_about_the_world,
     }
-    figures = {}
+    figures: Figures = {}
     for name, fires in detectors.items():
         examples = written_examples(name)
         figures[f"{name}_found"] = percent(map(fires, examples["held_out_yes"]))
