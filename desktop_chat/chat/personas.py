@@ -18,7 +18,6 @@ from desktop_chat.store.backups import renew_automatic_backups
 from desktop_chat.store.database import transaction
 from desktop_chat.store.facts_erasure import purge
 from desktop_chat.store.starters import made_starters, mark_starter
-from desktop_chat.store.told_facts import delete_facts_told_to
 
 EVERYDAY_VOICE = "everyday"
 MAX_NAME_CHARACTERS = 100
@@ -133,9 +132,7 @@ def rename_persona(
 
 def delete_persona(db: Database, persona: Persona) -> None:
     """Erase all that `describe_deletion` names, from the automatic backups too."""
-    with transaction(db):
-        delete_facts_told_to(db, persona.id)
-        personas.delete_persona(db, persona.id)
+    personas.delete_persona(db, persona.id)
     folder = paths.persona_folder(persona.id)
     if folder.exists():
         shutil.rmtree(folder)
@@ -146,7 +143,7 @@ def delete_persona(db: Database, persona: Persona) -> None:
 def describe_deletion(persona: Persona) -> str:
     return (
         f"Deleting {persona.name} erases its conversations, imported messages, facts, taught "
-        "replies and trained voice. What you told it about yourself goes too, unless you pinned it."
+        "replies and trained voice. What you told it about yourself stays in Memory."
     )
 
 

@@ -66,8 +66,7 @@ def test_renaming_reaches_the_greeting_and_the_name_fact(db):
 def test_deleting_leaves_no_text_on_disk(db, home):
     persona = personas.create_persona(db, "Quillon", ["I live in Xanthia."])
     chat = conversations.start_conversation(db, persona.id)
-    message = conversations.add_message(db, chat.id, "user", "Me", "My dog is called Vorblat.")
-    assert Knowledge(db).understand(persona, message, [])
+    conversations.add_message(db, chat.id, "user", "Me", "Is Vorblat a good word?")
     TaughtReplies(db).teach(persona.id, [("Grumbix?", "Plonkworth!")])
     weights = paths.persona_folder(persona.id) / "1"
     weights.mkdir(parents=True)
@@ -79,6 +78,15 @@ def test_deleting_leaves_no_text_on_disk(db, home):
     left = b"".join(file.read_bytes() for file in home.rglob("*") if file.is_file()).lower()
     for word in (b"quillon", b"xanthia", b"vorblat", b"grumbix", b"plonkworth"):
         assert word not in left
+
+
+def test_what_the_user_told_a_deleted_persona_is_still_known_to_the_others(db):
+    persona = personas.create_persona(db, "Quillon")
+    chat = conversations.start_conversation(db, persona.id)
+    message = conversations.add_message(db, chat.id, "user", "Me", "I live in Bergen.")
+    Knowledge(db).understand(persona, message, [])
+    personas.delete_persona(db, persona)
+    assert Knowledge(db).facts(personas.find_persona(db, None), "Bergen")
 
 
 def test_commands_carry_a_persona_with_its_facts_and_lessons(tmp_path, db):
