@@ -18,6 +18,7 @@ from desktop_chat.store.conversations import add_message, start_conversation
 from desktop_chat.store.database import transaction
 from desktop_chat.ui.kit.dialogs import Dialog
 from desktop_chat.ui.kit.rows import RowList
+from desktop_chat.ui.kit.styling import styler
 from desktop_chat.ui.window import MainWindow
 
 # An invented chat: what Sam writes, and what Rosa answers.
@@ -90,7 +91,7 @@ class Driver:
             pause(5)
 
     def settle(self) -> None:
-        self.wait_until(lambda: not self.window.services.worker.busy)
+        self.wait_until(lambda: not (self.window.services.worker.busy or styler().busy))
 
     def quit(self) -> None:
         for dialog in self.window.findChildren(QDialog):

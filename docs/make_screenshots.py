@@ -60,6 +60,7 @@ class Tour(Driver):
     def _save(self, path: Path, theme: str, size: tuple[int, int]) -> None:
         self.window.services.set_look(theme=theme)
         self.window.resize(*size)
+        self.settle()
         pause(120)
         picture = self.window.grab()
         with QPainter(picture) as painter:

@@ -8,6 +8,7 @@ from desktop_chat.chat.voices import IMITATION
 from desktop_chat.core.records import Persona
 from desktop_chat.ui.conversation.page import ChatPage
 from desktop_chat.ui.kit.layouts import STRETCH, column, frame, row
+from desktop_chat.ui.kit.styling import styled
 from desktop_chat.ui.kit.widgets import Emblem, OneLine, label, tab_bar
 from desktop_chat.ui.lessons import LessonsPage
 from desktop_chat.ui.memory.page import MemoryPage
@@ -24,7 +25,7 @@ class PersonaView(QWidget):
         super().__init__()
         self._services = services
         self.persona: Persona | None = None
-        self.chat = ChatPage(services)
+        self.chat = styled(ChatPage(services))
         # Other tabs are built when first opened, so that the window appears sooner.
         self._pages: dict[int, Any] = {CHAT: self.chat}
         self._stack = QStackedWidget()
@@ -40,7 +41,7 @@ class PersonaView(QWidget):
         below = row(self.imitation, self._summary, STRETCH, gap=6)
         names = column(STRETCH, self.name, below, STRETCH, gap=1)
         header = row(self._avatar, names, self.tabs, gap=12, margins=(24, 10, 16, 10), grow=names)
-        parts = (frame(header, "header"), self._stack)
+        parts = (styled(frame(header, "header")), self._stack)
         self.setLayout(column(*parts, gap=0, grow=self._stack))
 
     @property
@@ -58,7 +59,7 @@ class PersonaView(QWidget):
 
     def _show_tab(self, tab: int) -> None:
         if tab not in self._pages:
-            self._pages[tab] = list(TABS.values())[tab](self._services)
+            self._pages[tab] = styled(list(TABS.values())[tab](self._services))
             self._stack.addWidget(self._pages[tab])
         self._stack.setCurrentWidget(self._pages[tab])
         if self.persona:

@@ -3,7 +3,14 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import QByteArray, QEvent, QEventLoop, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QGuiApplication,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from desktop_chat.chat.personas import ensure_starters, find_persona
@@ -17,6 +24,7 @@ from desktop_chat.ui.backend import Backend
 from desktop_chat.ui.kit.dialogs import confirm, dropped_files
 from desktop_chat.ui.kit.layouts import column, frame, row
 from desktop_chat.ui.kit.rows import Row
+from desktop_chat.ui.kit.styling import styled
 from desktop_chat.ui.menus import add_menus
 from desktop_chat.ui.persona_view import CHAT, PersonaView
 from desktop_chat.ui.preferences import LATEST
@@ -50,7 +58,7 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.services = services = Services()
-        self.sidebar = Sidebar(services)
+        self.sidebar = styled(Sidebar(services))
         self.view = PersonaView(services)
         self.chat = self.view.chat
         self._wizard: Wizard | None = None
@@ -60,13 +68,14 @@ class MainWindow(QMainWindow):
         self._openings = 0
         self._stack = QStackedWidget()
         self._stack.addWidget(self.view)
-        main = column(services.banner, self._stack, gap=0, grow=self._stack)
+        main = column(styled(services.banner), self._stack, gap=0, grow=self._stack)
         self.setCentralWidget(frame(row(self.sidebar, main, gap=0, grow=main)))
         self.setWindowTitle(TITLE)
         self.setAcceptDrops(True)
         self._fit_text_size()
         if not self.restoreGeometry(QByteArray.fromBase64(services.preferences.geometry.encode())):
             self.resize(*_FIRST_SIZE)
+        styled(self.menuBar())
         add_menus(self)
         self._connect()
         self.chat.setFocus()
@@ -158,11 +167,21 @@ class MainWindow(QMainWindow):
         self.sidebar.setFixedWidth(max(narrowest, min(self.width() // 4, narrowest + 70)))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(dropped_files(event)) and not (self.learning or self.recovery))
+        self._accept_files(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        self._accept_files(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.open_wizard()
-        self.wizard.add_files(dropped_files(event))
+        if self._accept_files(event):
+            self.open_wizard()
+            self.wizard.add_files(dropped_files(event))
+
+    def _accept_files(self, event: QDropEvent) -> bool:
+        # Agreeing to a move would let the file manager delete the export.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.setAccepted(bool(dropped_files(event)) and not (self.learning or self.recovery))
+        return event.isAccepted()
 
     def _connect(self) -> None:
         services, sidebar = self.services, self.sidebar
@@ -233,7 +252,7 @@ class MainWindow(QMainWindow):
             self.services.banner.warn(str(error))
         elif self.recovery is None:
             self._upkeep.prepare(None)
-            recovery = RecoveryPage(self.services, error)
+            recovery = styled(RecoveryPage(self.services, error))
             self._stack.addWidget(recovery)
             self._show_page(recovery)
             self.recovery = recovery

@@ -8,6 +8,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from desktop_chat.ui.kit.layouts import STRETCH, Part, column, row
+from desktop_chat.ui.kit.styling import styled
 from desktop_chat.ui.kit.widgets import Button, label, line_field
 
 Action = Callable[[], object]
@@ -20,6 +21,7 @@ class Dialog(QDialog):
         self, parent: QWidget, title: str, *content: Part, verb: str = "", danger: bool = False
     ) -> None:
         super().__init__(parent.window())
+        styled(self)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         close = Button("Cancel" if verb else "Close", self.reject)
@@ -100,7 +102,7 @@ def pick_target(
 
 
 def _picker(parent: QWidget, title: str, kinds: str) -> QFileDialog:
-    picker = QFileDialog(parent.window(), title, str(Path.home()), kinds)
+    picker = styled(QFileDialog(parent.window(), title, str(Path.home()), kinds))
     picker.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return picker
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
 from desktop_chat.core import paths
+from desktop_chat.ui.kit.styling import styler
 
 _TEXT_SIZES = {"small": 0.87, "body": 1.0, "heading": 1.2, "title": 1.65}
 _SMALLEST_BODY_PT = 10.5
@@ -27,7 +28,7 @@ _colours: dict[str, str] = {}
 
 
 def apply_theme(choice: str, text_percent: int) -> None:
-    """Restyle the whole application. `choice` is "light", "dark" or "system"."""
+    """Start restyling the application. `choice` is "light", "dark" or "system"."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     if choice == "system":
@@ -39,16 +40,14 @@ def apply_theme(choice: str, text_percent: int) -> None:
     sheet = Template(_resource("style.qss")).substitute(
         _colours, **sizes, icons=paths.resource("icons").as_posix()
     )
-    if sheet == app.styleSheet():
+    if sheet == styler().sheet:
         return
     palette = QPalette(colour("field"), colour("page"))
     for role, name in _PALETTE.items():
         palette.setColor(role, colour(name))
     palette.setColor(QPalette.ColorRole.HighlightedText, colour("white"))
-    # Replacing one sheet with another restyles each widget once for every ancestor that it has.
-    app.setStyleSheet("")
     app.setPalette(palette)
-    app.setStyleSheet(sheet)
+    styler().use(sheet)
 
 
 def colour(name: str) -> QColor:

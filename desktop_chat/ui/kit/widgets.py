@@ -78,6 +78,7 @@ class Button(QPushButton):
 
 def line_field(name: str, hint: str = "", text: str = "") -> QLineEdit:
     field = QLineEdit(text)
+    field.setAcceptDrops(False)  # A dropped file is for the window.
     field.setAccessibleName(name)
     field.setPlaceholderText(hint)
     return field
@@ -89,6 +90,7 @@ class SearchField(QLineEdit):
 
     def __init__(self, name: str) -> None:
         super().__init__(placeholderText=name, clearButtonEnabled=True)
+        self.setAcceptDrops(False)
         self.setAccessibleName(name)
         lens = painting.icon("search", "#85859a")
         self.addAction(lens, QLineEdit.ActionPosition.LeadingPosition).setText(name)
@@ -104,6 +106,7 @@ class SearchField(QLineEdit):
 
 def text_field(name: str, hint: str = "", text: str = "") -> QPlainTextEdit:
     field = QPlainTextEdit(text)
+    field.setAcceptDrops(False)
     field.setAccessibleName(name)
     field.setPlaceholderText(hint)
     field.setTabChangesFocus(True)

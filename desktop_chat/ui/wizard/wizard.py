@@ -13,6 +13,7 @@ from desktop_chat.chat.voice_records import Event, Failed, Finished, Progress, V
 from desktop_chat.core.errors import UserError
 from desktop_chat.ui.kit import wording
 from desktop_chat.ui.kit.layouts import STRETCH, centred, column, frame, row, scrolling
+from desktop_chat.ui.kit.styling import styled
 from desktop_chat.ui.kit.widgets import Button, Emblem, OneLine, label
 from desktop_chat.ui.services import Services
 from desktop_chat.ui.sidebar import LEARN
@@ -46,7 +47,7 @@ class Wizard(QWidget):
         self._stack = QStackedWidget()
         self._slots = [column(margins=(24, 4, 24, 4)) for _ in _STEP_NAMES]
         for slot in self._slots:
-            self._stack.addWidget(scrolling(centred(slot)))
+            self._stack.addWidget(styled(scrolling(centred(slot))))
         self._marks = [label(name, "step") for name in _STEP_NAMES]
         self.back = Button("Back", self._go_back)
         self.next = Button("Next", self._go_on, "primary")
@@ -60,7 +61,8 @@ class Wizard(QWidget):
         for place in range(marks.count()):
             marks.setStretch(place, 1)
         foot = row(STRETCH, self.back, self.next, margins=(24, 10, 24, 16))
-        parts = (frame(header, "header"), centred(marks), self._stack, centred(foot))
+        top = frame(column(frame(header, "header"), centred(marks), gap=0))
+        parts = (styled(top), self._stack, styled(frame(centred(foot))))
         self.setLayout(column(*parts, gap=0, grow=self._stack))
 
         self.training.happened.connect(self._on_event)
@@ -111,7 +113,11 @@ class Wizard(QWidget):
 
     def start(self, request: VoiceRequest) -> None:
         if self.running:
-            self._services.banner.warn("One voice is learned at a time. Let this one finish first.")
+            # Resuming what is running only shows it.
+            if request != VoiceRequest(persona_name=self.request.name):
+                self._services.banner.warn(
+                    "One voice is learned at a time. Let this one finish first."
+                )
             return
         self.request = request
         self.training.start(request)
