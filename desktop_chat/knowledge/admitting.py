@@ -1,21 +1,25 @@
 """Saying "I don't know" to a question that only memory could have answered."""
 
 import random
-from itertools import pairwise
 
 from desktop_chat.knowledge.entities import Entity
 from desktop_chat.knowledge.lexicon import lexicon
 from desktop_chat.knowledge.ontology import DESCRIBING, TASTES, is_being, relation_named
-from desktop_chat.knowledge.queries import Query, Question
+from desktop_chat.knowledge.queries import Query, Question, is_worded_as
 from desktop_chat.knowledge.referents import Referents
-from desktop_chat.knowledge.wording import fill, phrase, swap_persons
-from desktop_chat.knowledge.words import content_words, has_word, listed, words
+from desktop_chat.knowledge.values import value_type
+from desktop_chat.knowledge.wording import as_name, fill, phrase, swap_persons
+from desktop_chat.knowledge.words import content_words, first_word, has_word, listed, words
 
 
 def seeks_advice(question: Question) -> bool:
-    """As "where should I live?" does. "Could you remind me" is only polite."""
+    """As "where should I live?" and "fancy a walk?" do. "Could you remind me" is only polite."""
     text = question.clause.text
-    if not has_word(text, "advice") or has_word(text, "recalling") or "ask" in words(text):
+    if has_word(text, "recalling") and not is_worded_as(text, "how_to"):
+        return False
+    if is_worded_as(text, "advice"):
+        return True
+    if not has_word(text, "advice") or "ask" in words(text):
         return False
     asks_fact = any(q.relation in ("name", "place") and not q.value for q in question.queries)
     return not asks_fact or "if" in words(text)
@@ -44,8 +48,18 @@ def _topic(query: Query) -> str | None:
     narrowed = query.category and relation in (*TASTES, *DESCRIBING)
     if query.value or narrowed or relation in ("about", "has") or query.mode != "yes":
         return None
+    if relation == "name" and query.asking.lower() in ("who", "whos") and _is_stranger(entity):
+        return f"who {as_name(entity.noun)} is"
     asks = "who {S} be~" if entity.name and relation == "name" else relation_named(relation).asks
     return swap_persons(fill(asks, entity.name or entity.label, entity.plural, R=relation))
+
+
+def _is_stranger(entity: Entity) -> bool:
+    """A name in lower case, which was taken for something of the user's."""
+    noun = entity.noun
+    return bool(entity.owner) and (
+        noun in lexicon().proper or not lexicon().is_noun(noun.split()[-1])
+    )
 
 
 def _is_biography(query: Query | None) -> bool:
@@ -59,8 +73,10 @@ def _is_biography(query: Query | None) -> bool:
 def _is_personal(question: Question, about: Entity) -> bool:
     """As against "am I boring?", "what is love?" and "where is Peru?"."""
     text, query = question.clause.text, question.query
-    if words(text)[:2] in (["can", "i"], ["may", "i"], ["could", "i"]):
+    if is_worded_as(text, "how_to") or is_worded_as(text, "open"):
         return False
+    if not has_word(text, "asking", "first_person") and first_word(text) not in listed("auxiliary"):
+        return False  # "Picnic tomorrow?"
     if not about.owner and not about.is_root:
         is_famous = lexicon().is_noun(about.node) or " " in about.node
         if is_famous and (not about.name or lexicon().is_a(about.node, "region")):
@@ -71,10 +87,10 @@ def _is_personal(question: Question, about: Entity) -> bool:
     if has_word(text, "recalling") and has_word(text, "first_person") and topic:
         return True
     if query and query.value and query.relation in ("is", "is_a"):
-        return has_word(query.value, "lasting") or (query.relation == "is_a" and not about.is_root)
+        is_checkable = query.relation == "is_a" or value_type(query.value) in ("colour", "number")
+        return has_word(query.value, "lasting") or (is_checkable and not about.is_root)
     if query:
         return not (about.is_root and query.relation in DESCRIBING and not query.category)
     found = words(text)
-    how_to = any(pair in pairwise(found) for pair in (("how", "do"), ("how", "can")))
-    asks = has_word(text, "asking") and not how_to and "think" not in found
+    asks = (has_word(text, "asking") or found[:2] == ["did", "i"]) and "think" not in found
     return bool(topic) and asks and (has_word(text, "first_person") or not about.is_root)

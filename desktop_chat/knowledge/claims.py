@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from desktop_chat.core.facts import Fact
+from desktop_chat.knowledge.endings import ended_by
 from desktop_chat.knowledge.entities import Entity, belongings
 from desktop_chat.knowledge.lexicon import lexicon
 from desktop_chat.knowledge.ontology import (
     DESCRIBING,
+    is_being,
     is_person,
     is_pet,
     relation_for_noun,
@@ -23,8 +25,10 @@ from desktop_chat.knowledge.words import (
     first_word,
     fold,
     has_word,
+    is_plural,
     is_pronoun,
     listed,
+    noun_phrase,
     words,
 )
 
@@ -106,6 +110,9 @@ def find_claims(
             found = list(_triples(referents, span, said, message)) if counts else []
             claims += [replace(claim, confidence=confidence) for claim in found]
             told |= bool(found) and span.relation not in ("of", "named")
+        if subject:
+            ended = ended_by(referents, clause, subject)
+            claims += [Claim(replace(fact, said=said), past=True) for fact in ended]
         if subject and not told and _is_worth_keeping(clause):
             fact = Fact(text=said, said=said, node=subject.node, persona_id=subject.persona_id)
             claims.append(Claim(fact, confidence=clause.confidence))
@@ -117,6 +124,10 @@ def _is_sound(span: Span, clause: Clause) -> bool:
     known = relations().get(span.relation)
     if known and known.cues and not {*map(lexicon().base, words(clause.text))} & {*known.cues}:
         return False
+    if span.relation == "is" and not span.subject and first_word(clause.text) in listed("neuter"):
+        return False  # "This is ridiculous" is not about the speaker.
+    if span.relation == "named" and _is_verb(span):
+        return False
     after = span.after
     if span.relation not in ("has", "likes", "job") or any(
         s.before == words(span.text)[-1] for s in clause.spans
@@ -124,6 +135,14 @@ def _is_sound(span: Span, clause: Clause) -> bool:
         return True
     is_noun = lexicon().is_noun(lexicon().singular(after)) and after not in lexicon().modifiers
     return not is_noun or has_word(after, "function", "preposition", "time", "passing", "fandom")
+
+
+def _is_verb(span: Span) -> bool:
+    """As "sleeps" is in "my cat sleeps all day", and "socks" is not in "my cat socks is three"."""
+    base = lexicon().base(span.text)
+    is_inflected = span.text.islower() and base != span.text and base in lexicon().verbs
+    leads_to_verb = span.after in listed("auxiliary") or lexicon().base(span.after) != span.after
+    return is_inflected and is_being(span.before) and not leads_to_verb
 
 
 def _triples(referents: Referents, span: Span, said: str, message: str) -> Iterator[Claim]:
@@ -135,6 +154,8 @@ def _triples(referents: Referents, span: Span, said: str, message: str) -> Itera
         value = f"in {value}"
     elif (relation, span.before) == ("household", "in"):
         relation = "home"
+    if relation in ("job", "is_a") and len(owners) > 1 and is_plural(value):
+        value = with_article(noun_phrase(value))  # "We're both teachers."
     for owner in owners:
         if relation == "of":
             for entity in referents.entities(span)[:1]:

@@ -1,26 +1,31 @@
 """Which facts a request to forget means."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
 
 from desktop_chat.core.facts import Fact
 from desktop_chat.knowledge.entities import Entity, facts_of, holding, introductions
 from desktop_chat.knowledge.fragments import just_told
+from desktop_chat.knowledge.lexicon import lexicon
 from desktop_chat.knowledge.ontology import (
     DESCRIBING,
     is_being,
     means_the_same,
     relation_named,
+    relations,
     value_gist,
 )
 from desktop_chat.knowledge.queries import Query, find_queries
 from desktop_chat.knowledge.reading import Clause, read
 from desktop_chat.knowledge.referents import Referents
-from desktop_chat.knowledge.words import content_words, has_word, listed, words
+from desktop_chat.knowledge.words import content_words, fold, has_word, listed, words
 from desktop_chat.store import facts as store
 
 Choice = list[Fact]
 """Facts that would be erased together."""
 
+_LIKE_SPELLING = 0.75
 _GOES_WITH = {"home": ["address", "dwelling"], "job": ["work"], "birthday": ["born"]}
 _STANDS_IN = {"address": ["home", "dwelling"]}
 
@@ -33,9 +38,31 @@ class Targets:
 
 
 def find_targets(referents: Referents, text: str) -> Targets | None:
-    """None if the text is no request to forget."""
-    if not has_word(text, "forgetting"):
-        return None
+    """None if the text is no request to forget. A guess at a mistyped word is never sure."""
+    targets = _as_typed(referents, text) if has_word(text, "forgetting") else None
+    if (
+        targets
+        and not targets.choices
+        and (guess := _as_typed(referents, _respelt(referents, text)))
+    ):
+        return replace(guess, is_sure=False)
+    return targets
+
+
+def _respelt(referents: Referents, text: str) -> str:
+    """With each word that no dictionary has put right, where a stored word is close."""
+    told = " ".join(fact.text for fact in store.known_to(referents.db, referents.persona.id))
+    known = {*words(told), *(noun for one in relations().values() for noun in one.nouns)}
+
+    def nearest(word: str) -> str:
+        if not word.isalpha() or word in listed("function") or lexicon().is_ordinary(word):
+            return word
+        return next(iter(get_close_matches(word, known, 1, _LIKE_SPELLING)), word)
+
+    return re.sub(r"[\w']+", lambda word: nearest(word[0]), fold(text))
+
+
+def _as_typed(referents: Referents, text: str) -> Targets | None:
     found = []
     for clause in read(text):
         referents.enter(clause)
@@ -82,9 +109,9 @@ def _by_queries(referents: Referents, queries: list[Query]) -> Targets | None:
         for query in queries:
             if query.relation in (*DESCRIBING, "has") and not query.value:
                 continue
-            relations = [query.relation, *related.get(query.relation, [])]
+            names = [query.relation, *related.get(query.relation, [])]
             together = relation_named(query.relation).single or query.value
-            for fact in reversed(facts_of(referents.db, query.entity, *relations)):
+            for fact in reversed(facts_of(referents.db, query.entity, *names)):
                 if not query.value or means_the_same(fact.value or "", query.value):
                     # A single value goes with its history; of many, any one could be meant.
                     key = query.entity.node, 0 if together else fact.id

@@ -9,7 +9,14 @@ from desktop_chat.knowledge.forget_targets import Choice, Targets, find_targets
 from desktop_chat.knowledge.lexicon import ontology_file
 from desktop_chat.knowledge.referents import Referents
 from desktop_chat.knowledge.wording import capitalised, listing, phrase, swap_persons
-from desktop_chat.knowledge.words import content_words, has_word, listed, number_in, words
+from desktop_chat.knowledge.words import (
+    content_words,
+    first_word,
+    has_word,
+    listed,
+    number_in,
+    words,
+)
 
 Outcome = tuple[Proposal, Erasure | None]
 
@@ -45,8 +52,8 @@ def _choice_made(referents: Referents, message: SavedMessage, rng: random.Random
     history, text = referents.history, message.text
     if len(history) < 2 or history[-1].text != ontology_file("phrases")["which_saved"]:
         return None
-    if len(words(text)) > _LONGEST_CHOICE:
-        return None
+    if len(words(text)) > _LONGEST_CHOICE or "?" in text or first_word(text) in listed("asking"):
+        return None  # "What's my address?" names a choice, but chooses nothing.
     if has_word(text, "no", "negation"):
         return Proposal(phrase("kept", rng), Why("memory")), None
     # The options were shown but not saved, so they are found again from the request.
@@ -65,6 +72,8 @@ def _chosen(choices: list[Choice], text: str) -> list[Choice]:
         has_word(text, "every") or (len(choices) == 1 and has_word(text, "yes"))
     ):
         return choices
+    if len(choices) == 1 and not has_word(text, "yes", "erasing"):
+        return []
     places = [ordinals.index(word) + 1 for word in found if word in ordinals]
     places += [len(choices)] * ("last" in found)
     if not places and all(number_in(word) for word in wanted) and not {"that", "this"} & set(found):

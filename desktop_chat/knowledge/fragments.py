@@ -1,5 +1,6 @@
 """Messages that make sense only after the one before: "Porto", "yes", "no wait, 31"."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -27,6 +28,7 @@ from desktop_chat.knowledge.words import (
 )
 from desktop_chat.store import facts as store
 
+_CHANGED_TO = re.compile(r"\b(?:changed|switched|reset) (?:it|that) to (\S*\w)\W*$", re.IGNORECASE)
 _LONGEST_ANSWER = 3
 _OF_NAMES = "name"
 """Stands for the message, so that a value is checked as leniently as after "my name is"."""
@@ -48,6 +50,8 @@ def fragment_claims(referents: Referents, text: str) -> list[Claim]:
         return []
     spans = [span for clause in clauses for span in clause.spans]
     values = _values(clauses)
+    if (changed := _CHANGED_TO.search(text)) and not has_word(text, "unsure", "negation"):
+        return _correction(referents, changed[1], [])
     starred = text.startswith("*") or text.endswith("*")
     corrects = values and (starred or has_word(text, "retracting", "correcting"))
     if corrects and (found := _correction(referents, values[0], spans)):
@@ -124,7 +128,7 @@ def _yes_or_no(query: Query, agreement: str) -> list[Claim]:
 
 def _could_answer(query: Query, value: str) -> bool:
     relation = query.relation
-    if has_word(value, "feeling") or (query.value and relation != "has"):
+    if has_word(value, "feeling", "shrugging") or (query.value and relation != "has"):
         return False
     if relation in PLACES:
         is_capital = value[0].isupper() and value.lower() not in lexicon().common

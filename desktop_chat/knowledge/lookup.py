@@ -120,7 +120,9 @@ def _identity(db: Database, entity: Entity, *, by_role: bool) -> Finding | None:
         return stated(entity, traits[:1])
     if naming:
         role = entity_at(db, entity.persona_id, naming[0].node)
-        text = f"{entity.name} is {'one of ' * role.plural}{role.label}"
+        had = introductions(db, entity.persona_id, role.node)
+        verb = "was" if had and not holding(had) else "is"
+        text = f"{entity.name} {verb} {'one of ' * role.plural}{role.label}"
         return Finding(text, tuple(naming[:1]))
     had = introductions(db, entity.persona_id, entity.node)
     if had and head_noun(had[0].value or "") != head_noun(entity.label):

@@ -3,7 +3,7 @@
 import functools
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
@@ -25,6 +25,7 @@ MAX_WORDS = 60
 MAX_SENTENCES = 60
 """Of a message. The rest is saved and searchable, but not mined."""
 _NEGATION_REACH = 4
+_INTRODUCTION = re.compile(r"(i['’]?m|i am) \w+", re.IGNORECASE)
 _QUOTED = re.compile(r'["“][^"“”]*\b(i|my|we|im)\b[^"“”]*["”]', re.IGNORECASE)
 
 
@@ -99,11 +100,28 @@ def read_many(texts: Sequence[str]) -> list[list[Clause]]:
         ]
         pieces += cut[:MAX_SENTENCES]
     tagger = shared_tagger()
-    tagged = tagger.tag([[word[0].replace("’", "'") for word in found] for *_, found in pieces])
+    tagged = tagger.tag([_for_tagger(sentence, found) for _, sentence, found in pieces])
     clauses: list[list[Clause]] = [[] for _ in texts]
     for (index, sentence, tokens), scores in zip(pieces, tagged, strict=True):
-        clauses[index] += _Sentence(sentence, tokens, scores, tagger.labels).clauses()
+        parts = _Sentence(sentence, tokens, scores, tagger.labels).clauses()
+        clauses[index] += map(_reread, parts) if len(parts) > 1 else parts
     return clauses
+
+
+def _reread(clause: Clause) -> Clause:
+    """The tagger finds the name in "im tomas" alone, but may miss it before "and i live in..."."""
+    is_missed = clause.kind == "statement" and len(clause.spans) == 1
+    if is_missed and _INTRODUCTION.fullmatch(clause.text):
+        alone = read(clause.text)
+        if len(alone) == 1:
+            return replace(alone[0], opens_sentence=clause.opens_sentence)
+    return clause
+
+
+def _for_tagger(sentence: str, tokens: list[re.Match[str]]) -> list[str]:
+    """Capitals mark names, unless the whole sentence is in them."""
+    found = [token[0].replace("’", "'") for token in tokens]
+    return [word.lower() for word in found] if sentence.isupper() and len(found) > 1 else found
 
 
 @dataclass(slots=True)
@@ -168,6 +186,10 @@ class _Sentence:
                 )  # Both are mine, in "my mum and dad".
             elif span.relation == "of" and span.subject and not _may_own(span.subject, span):
                 span.subject = None
+        for noun, name in pairwise(spans.values()):
+            is_next = name.before == words(noun.text)[-1]
+            if (noun.relation, name.relation) == ("of", "named") and is_next:
+                name.subject = noun  # Anouk is the wife, in "me and my wife Anouk".
         if kind == "question" and [span.relation for span in spans.values()] == ["bare"]:
             clause.kind = "statement"  # With a question mark, it turns back into one.
         for span in spans.values():
@@ -215,6 +237,10 @@ def _mend(span: Span, clause: Clause) -> None:
     before = words(clause.text[: span.start])[-_NEGATION_REACH:]
     negated = clause.kind == "statement" and not listed("negation").isdisjoint(before)
     is_undone = "," in clause.text[: span.start] or listed("unnegating").intersection(before)
+    if span.relation == "likes" and (
+        (negated and span.before in listed("disliking")) or span.before in listed("denying")
+    ):
+        span.confidence = 0  # "I don't hate jazz" is neither a like nor a dislike.
     if negated and not is_undone and not has_word(clause.text, "ending"):
         span.mode = "no"
 

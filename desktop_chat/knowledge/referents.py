@@ -104,7 +104,19 @@ class Referents:
                 for s in self._clause.mentions
                 if s.after == "and" and s.subject is subject.subject
             ]
+        elif span.relation not in ("of", "named", "name", "has", "age"):
+            joined = self._partners_in(subject)
         return [entity for one in (*joined, subject) for entity in self.entities(one)]
+
+    def _partners_in(self, subject: Span) -> list[Span]:
+        """The other half of "my sister and I" or "me and my sister"."""
+        word = fold(subject.text)
+        others = [s for s in self._clause.mentions if s.relation == "of" and is_being(s.text)]
+        if (subject.before, word) == ("and", "i"):
+            return [s for s in others if s.start < subject.start][-1:]
+        if (word, subject.after) == ("me", "and"):
+            return [s for s in others if s.subject and s.subject.before == "and"][:1]
+        return []
 
     def entities(self, span: Span) -> list[Entity]:
         """Usually one; two for "my sister" when there are two; none for a stray pronoun."""
@@ -256,11 +268,24 @@ class Referents:
         yield self._mentioned
         for at in range(len(self.history) - 1, -1, -1)[:_MESSAGES_BACK]:
             message = self.history[at]
-            if message.role == "user" or (message.why and message.why.source == "memory"):
+            if message.role == "user" or self._recites(at):
                 earlier = self.as_of(at)
                 for clause in read(message.text):
                     earlier.enter(clause)
-                yield earlier._mentioned
+                # "The key" in a reply is the user's key, which their own message mentions.
+                yield [
+                    entity
+                    for entity in earlier._mentioned
+                    if entity.persona_id is None or not entity.label.startswith("the ")
+                ]
+
+    def _recites(self, at: int) -> bool:
+        """The reply came from memory, and does more than say back what it was just told."""
+        why = self.history[at].why
+        if not why or why.source != "memory":
+            return False
+        is_brought_up = why.confidence is not None or not at
+        return is_brought_up or any(c.kind == "question" for c in read(self.history[at - 1].text))
 
 
 def _is_plural(span: Span) -> bool:

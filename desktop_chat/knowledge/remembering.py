@@ -10,6 +10,7 @@ from sqlite_utils import Database
 from desktop_chat.core.facts import PERSONA, USER, Change, Fact
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
 from desktop_chat.knowledge.claims import Claim, find_claims
+from desktop_chat.knowledge.entities import names_of
 from desktop_chat.knowledge.fact_index import FactIndex
 from desktop_chat.knowledge.fragments import fragment_claims, just_told
 from desktop_chat.knowledge.mining import is_lasting
@@ -39,10 +40,19 @@ def learn_from_message(referents: Referents, message: SavedMessage) -> list[Chan
         claim
         for claim in find_claims(referents, clauses)
         if claim.fact.persona_id is None or (may_tell and is_lasting(claim) and not claim.implied)
+        if not _renames_by_chance(referents, claim.fact, text)
     ]
     before = just_told(referents) if claims and has_word(text, "retracting") else []
     telling = Telling("chat", text, message.time or datetime.now(), message.id, before)
     return settle(referents.db, claims, telling) if claims else []
+
+
+def _renames_by_chance(referents: Referents, fact: Fact, text: str) -> bool:
+    """Once the name is known, "im skint" and "this is Sparta" are no introductions."""
+    if (fact.node, fact.relation) != (USER, "name") or not names_of(referents.db, None, USER):
+        return False
+    is_plain = has_word(text, "speaker") and (fact.value or "") in text
+    return not is_plain and not has_word(text, "naming", "correcting", "greeting")
 
 
 def learn_from_reply(db: Database, persona: Persona, reply: SavedMessage) -> list[Change]:

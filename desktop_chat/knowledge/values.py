@@ -13,7 +13,7 @@ from desktop_chat.knowledge.ontology import (
     is_pet,
     relation_for_noun,
 )
-from desktop_chat.knowledge.wording import as_name, with_article
+from desktop_chat.knowledge.wording import as_name, with_article, without_article
 from desktop_chat.knowledge.words import (
     content_words,
     first_word,
@@ -29,6 +29,7 @@ from desktop_chat.knowledge.words import (
 
 MAX_AGE = 125
 _POSSESSIONS = ("artifact", "illness", "disorder", "body part", "plant", "car", "instrument")
+_NO_PLACES = ("feeling", "condition", "belief", "speech act")
 
 Triple = tuple[str, str]
 """A relation and its value. An empty value stands for whatever it was: "I quit my job"."""
@@ -43,7 +44,8 @@ def checked_triple(entity: Entity, relation: str, value: str, message: str) -> T
     if found == ["there"] or relation_for_noun(value) == relation:
         return relation, ""
     if relation in ("name", "named"):
-        return ("name", as_name(value)) if _is_name(value, has_word(message, "naming")) else None
+        name = as_name(value.lower() if message.isupper() else value)
+        return ("name", name) if _is_name(value, has_word(message, "naming")) else None
     if {found[0], found[-1]} & listed("pointing") or not set(content_words(value)) - listed(
         "vague"
     ):
@@ -53,11 +55,14 @@ def checked_triple(entity: Entity, relation: str, value: str, message: str) -> T
     if relation in ("place", "time", "is"):
         return _description(entity, relation, value, message)
     if relation in PLACES:
-        return _place(relation, value)
+        return _place(relation, value, message)
     if relation in ("job", "is_a"):
         return _kind(entity, relation, value)
     if relation == "household" and found[0] not in ("alone", "on", "by", "with"):
-        return relation, f"with {as_name(value) if looks_like_name(value) else f'my {value}'}"
+        is_name = looks_like_name(value) and f"my {value}" not in message
+        if not is_name and not is_being(value) and not is_a(value, "social group"):
+            return None
+        return relation, f"with {as_name(value) if is_name else f'my {value}'}"
     if relation == FAVOURITE:
         return "likes", value
     unfit = {
@@ -89,13 +94,23 @@ def _is_name(value: str, speaks_of_names: bool) -> bool:
     found = words(value)
     if len(found) > 4 or set(found) <= listed("function") - {"will", "may"} | listed("title"):
         return False
-    if has_word(value, "feeling") or found[0] in ("a", "an") or found[0].isdigit():
+    if has_word(value, "feeling", "shrugging") or found[0] in ("a", "an") or found[0].isdigit():
+        return False
+    if not speaks_of_names and (any(map(str.isdigit, value)) or _is_mistyped_mood(value)):
         return False
     describes = (
         found[0].endswith(("ing", "ed")) or set(found) <= lexicon().modifiers & lexicon().common
     )
     nationality = found[0] in lexicon().modifiers and is_a(value, "language")
     return speaks_of_names or (not nationality and (looks_like_name(value) or not describes))
+
+
+def _is_mistyped_mood(value: str) -> bool:
+    """As "tierd" and "tiiired" are: the same letters, from the same first one."""
+    return len(value) > 4 and any(
+        value[0] == mood[0] and set(value) == set(mood) and len(value) >= len(mood)
+        for mood in listed("feeling")
+    )
 
 
 def _age(value: str, message: str) -> Triple | None:
@@ -105,7 +120,7 @@ def _age(value: str, message: str) -> Triple | None:
     return "age", f"{young[0]} old" if young else value
 
 
-def _place(relation: str, value: str) -> Triple | None:
+def _place(relation: str, value: str, message: str) -> Triple | None:
     opening = first_word(value)
     if relation == "birthplace" and is_time(value):
         return "born", value
@@ -117,7 +132,9 @@ def _place(relation: str, value: str) -> Triple | None:
         "abroad"
     ):
         return "dwelling", value
-    if is_time(value) or is_person(value):
+    # "I live in hope" and "I live on coffee" name no home.
+    is_figure = any(is_a(value, kind) for kind in _NO_PLACES) or f" on {value}" in message
+    if is_time(value) or is_person(value) or is_figure:
         return None
     return relation, value if " " in value else as_name(value)  # "bath" and "reading" are towns.
 
@@ -127,10 +144,15 @@ def _kind(entity: Entity, relation: str, value: str) -> Triple | None:
         return "job", value
     if head_noun(value) in listed("vague") | listed("feeling"):
         return None
+    if value.endswith("ed") and " " not in value and lexicon().base(value) != value:
+        return None  # "My daughter graduated."
     if relation == "job" and is_a(value, "artifact") and not is_a(value, "person"):
         return None
     can_work = entity.is_root or is_person(entity.noun) or bool(entity.name and not entity.owner)
-    if not can_work or has_word(value, "judging") or is_a(value, "relative") or is_pet(value):
+    is_judged = has_word(value, "judging") or first_word(without_article(value)) in listed(
+        "feeling"
+    )
+    if not can_work or is_judged or is_a(value, "relative") or is_pet(value):
         return "is_a", value
     if (
         relation == "job"

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from desktop_chat.core.records import Why
 from desktop_chat.store import conversations
 
 
@@ -44,3 +45,19 @@ def test_an_erase_reaches_the_acknowledgement(talk):
     acknowledged(talk, "I like tea")
     talk.knowledge.forget_fact(talk.facts("tea")[0].id)
     assert "tea" not in str(conversations.latest_messages(talk.db, talk.conversation, 50))
+
+
+def test_a_pronoun_reaches_past_the_acknowledgement(talk):
+    talk.say("the key is under the mat")
+    talk.hear("Good to know: the key is under the mat.", Why("memory", (talk.facts()[0].text,)))
+    talk.say("its in the shed now")
+    assert "shed" in talk.say("where's the key?")
+
+
+def test_sad_news_is_not_said_back(talk):
+    talk.say("my boyfriend is Max")
+    assert "sorry" in acknowledged(talk, "we broke up")
+
+
+def test_a_relative_in_passing_is_not_said_back(talk):
+    assert acknowledged(talk, "my mum rang today") is None

@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from desktop_chat.cli.main import cli
+from desktop_chat.core.records import Why
 from desktop_chat.knowledge.erasure import Erased
 from desktop_chat.store.backups import take_automatic_backup
 from desktop_chat.store.corrections import add_correction
@@ -119,3 +120,12 @@ def test_any_message_leaves_a_sound_store_and_readable_facts(talk, text):
     talk.allows(text)
     assert all(fact.text.strip() and fact.subject for fact in talk.facts())
     assert talk.db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+
+
+def test_an_erase_clears_story_sentences_and_evidence(talk):
+    talk.say("My aunt is called Zorblat")
+    lines = ("Zorblat went to the pantry.", "John went to the garden.")
+    talk.hear("In the garden.", Why("story", lines[1:], 0.9, lines, ((0.1, 0.9),)))
+    talk.hear("Oh yes.", Why("history", ("3 May: how is zorblat",)))
+    talk.say("forget my aunt")
+    assert "zorblat" not in str(list(talk.db.table("messages").rows)).lower()

@@ -1,6 +1,6 @@
 """Tell the companion things, ask about them, and score its answers.
 
-python -m training.knowledge.questions dev|test
+python -m training.knowledge.questions dev|test|loose
 
 A line is `told || told | question | expected`, where `> text` is said by the persona. The reply
 needs each expected word (`a/b`: either) and none that has a `!`; `?` means "I don't know".
@@ -56,6 +56,6 @@ def evaluate(split: str, show_misses: bool) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("split", choices=["dev", "test"])
+    parser.add_argument("split", choices=["dev", "test", "loose"])
     parser.add_argument("--show-misses", action="store_true")
     evaluate(**vars(parser.parse_args()))
