@@ -8,9 +8,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 from benchmarks.window_driver import fill_conversation, pause
+from desktop_chat.core.records import SavedMessage, Why
 from desktop_chat.ui.conversation.attention import AttentionGrid
 from desktop_chat.ui.conversation.entries import Note
 from desktop_chat.ui.conversation.stretch import MOST_KEPT
+from desktop_chat.ui.conversation.why import why_dialog
 from desktop_chat.ui.preferences import Preferences, load_preferences
 
 ENTER = Qt.Key.Key_Return
@@ -140,6 +142,15 @@ def test_why_shows_each_hops_attention_for_a_story(ui):
     assert "Hop 1" in grid.accessibleDescription()
     assert "Mike ran to the bedroom" in grid.accessibleDescription()
     assert not grid.grab().isNull()
+
+
+def test_why_keeps_the_judges_confidence_to_itself(ui):
+    def shown(source):
+        reply = SavedMessage(1, 1, "persona", "Mira", "Hello", None, Why(source, confidence=0.73))
+        return " ".join(one.text() for one in why_dialog(ui.window, reply).findChildren(QLabel))
+
+    assert "73" in shown("taught")
+    assert "73" not in shown("model")
 
 
 def test_scrolling_reaches_the_start_without_a_jump_or_keeping_everything(launch, db):
