@@ -28,6 +28,8 @@ USER_NAME = "Me"
 HISTORY_MESSAGES = 200
 """How far back a turn looks for repeats and for the current story."""
 PERSONA_FACTS = 3
+RECENT_CONVERSATIONS = 50
+"""No sample repeats how these began, or a voice would open each chat with its safest line."""
 DOUBTFUL = 0.5
 """Below this confidence in a sample, saying back what was just learned is the better reply."""
 
@@ -162,13 +164,18 @@ class Companion:
         from desktop_chat.chat.writers import writer_for
 
         persona, message, history = moment.persona, moment.message, moment.history
+        used = conversations.replies_to_other_messages(
+            self.db, persona.id, message.text, RECENT_CONVERSATIONS
+        )
         return choose(
             writer_for(persona, self.settings.device),
             persona,
             [*history, message],
             facts=self.knowledge.persona_facts(persona, message.text, PERSONA_FACTS),
             real_replies=self._history_replies.candidates(persona, message, history),
-            allows=lambda text: self.knowledge.allows(persona, text, [*history, message]),
+            allows=lambda text: (
+                text not in used and self.knowledge.allows(persona, text, [*history, message])
+            ),
             rejected=[reply.text for reply in moment.rejected],
             adventurousness=self.settings.adventurousness,
             rng=moment.rng,

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from datetime import datetime
+from itertools import pairwise
 from typing import Any
 
 from sqlite_utils import Database
@@ -155,6 +156,22 @@ def count_messages(db: Database, conversation_id: int) -> int:
         "SELECT count(*) FROM messages WHERE conversation_id = ?", [conversation_id]
     ).fetchone()[0]
     return count
+
+
+def replies_to_other_messages(db: Database, persona_id: int, text: str, limit: int) -> set[str]:
+    """The persona's opening replies in its latest `limit` chats, where the message was another."""
+    rows = db.execute(
+        "SELECT id FROM conversations WHERE persona_id = ? AND origin = 'chat'"
+        " ORDER BY updated DESC LIMIT ?",
+        [persona_id, limit],
+    )
+    opening = "SELECT role, text FROM messages WHERE conversation_id = ? ORDER BY id LIMIT 8"
+    return {
+        reply
+        for (conversation_id,) in rows.fetchall()
+        for (_, prompt), (role, reply) in pairwise(db.execute(opening, [conversation_id]))
+        if role == "persona" and prompt != text
+    }
 
 
 def message_from_row(row: Sequence[Any]) -> SavedMessage:

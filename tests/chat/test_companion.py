@@ -91,3 +91,11 @@ def test_an_introduction_and_a_correction_are_confirmed(chat):
     companion.say(conversation, "I live in Bergen")
     moved = companion.say(conversation, "we've moved to Graz").reply
     assert (moved.why.source, "Graz" in moved.text) == ("memory", True)
+
+
+def test_new_conversations_do_not_open_with_one_safe_reply(db, chat):
+    companion, persona = chat[0], find_persona(db, None)
+    texts = [f"my car broke down{ending}" for ending in ("", ".", "!", " again", " today")]
+    turns = [companion.say(start_conversation(db, persona.id).id, t, seed=0) for t in texts]
+    sampled = [turn.reply.text for turn in turns if turn.reply.why.source == "model"]
+    assert len(set(sampled)) == len(sampled) >= 3
