@@ -4,6 +4,8 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 from sqlite_utils import Database
@@ -49,7 +51,9 @@ def learn_voice(request: VoiceRequest, send: Callable[[Progress], None]) -> Fini
         if not own:
             raise UserError(f"{persona.name} has no messages here to learn from. Give an export.")
         if trains:
-            versions.make_folder(versions.unfinished_folder(persona.id))
+            request = _as_begun(
+                request, versions.make_folder(versions.unfinished_folder(persona.id))
+            )
         if advice := advice_on_size(persona.name, len(own)):
             report.notes.append(advice)
         save_manner(persona.id, find_manner(own[-MANNER_MESSAGES:]))
@@ -61,6 +65,15 @@ def learn_voice(request: VoiceRequest, send: Callable[[Progress], None]) -> Fini
             measured = train_version(db, persona, history, request, report)._asdict()
     seconds, notes = round(report.elapsed_s(), 1), tuple(report.notes)
     return Finished(persona.id, persona.name, len(own), added, seconds, notes=notes, **measured)
+
+
+def _as_begun(request: VoiceRequest, unfinished: Path) -> VoiceRequest:
+    """A resume names only the persona, so the choices wait in the unfinished folder."""
+    chats, drop = unfinished / "with-chats", unfinished / "drop-previous"
+    for marker, chosen in ((chats, request.include_chats), (drop, not request.keep_previous)):
+        if chosen:
+            marker.touch(mode=0o600)
+    return replace(request, include_chats=chats.exists(), keep_previous=not drop.exists())
 
 
 def _claim(persona: Persona, locks: ExitStack) -> None:

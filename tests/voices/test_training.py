@@ -90,11 +90,11 @@ def test_a_full_disk_leaves_the_persona_whole_and_training_resumes(db, trained, 
     monkeypatch.setattr(fine_tuning, "CHECKPOINT_EVERY_S", 0)
     with monkeypatch.context() as patch, pytest.raises(OSError):
         patch.setattr(Subwords, "save", full)
-        learn(AGAIN)
+        learn(VoiceRequest(persona_name="Oda", keep_previous=False))
     assert persona_named(db, "Oda") == trained
     assert versions.list_versions(trained.id) == [1] and voices.can_resume(trained)
     events = []
-    learn(VoiceRequest(persona_name="Oda", keep_previous=False), events.append)
+    learn(AGAIN, events.append)
     assert min(event.step for event in events if event.step) > 1
     assert versions.list_versions(trained.id) == [2] and not voices.can_resume(trained)
 
