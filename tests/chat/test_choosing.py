@@ -1,6 +1,7 @@
 import random
 
 import pytest
+import torch
 
 from desktop_chat.chat.choosing import choose, may_say
 from desktop_chat.chat.repetition import Repetition
@@ -75,6 +76,7 @@ def test_a_reply_that_ends_early_is_one_that_was_sampled():
     assert all(any(full.startswith(text) for full in whole) for text in every)
 
 
+@torch.no_grad()
 def test_the_judge_prefers_a_sound_reply_to_a_garbled_one():
     turns = ["my knee hurts"]
     replies = ["I'm sorry about your knee.", "A knee knee, how lovely!"]

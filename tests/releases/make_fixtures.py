@@ -22,7 +22,10 @@ MESSAGES = ["My name is Ingrid", "I live in Oslo", "I moved to Bergen", "Takk ðŸ
 
 def fluency(persona):
     """One number that changes if the same weights are ever read or run differently."""
-    return writer_for(persona, "cpu").weigh(["How was the quiz?"], [], ["lovely hehe"])[0].fluency
+    ((sentence,),) = writer_for(persona, "cpu").as_drafts(
+        ["How was the quiz?"], [], ["lovely hehe"]
+    )
+    return sum(sentence.log_likelihoods) / len(sentence.log_likelihoods)
 
 
 def main(folder, scratch):

@@ -137,7 +137,7 @@ def check_what_is_left(scenario, promised):
             assert conversations.get_message(db, message_id).text == text
         for persona in list_personas(db):
             if persona.version:
-                assert writer_for(persona, "cpu").weigh(["Hello"], [], ["Hi"])
+                assert writer_for(persona, "cpu").fits(["Hello"], [], ["Hi"])
         scenario.check(db)
 
 
