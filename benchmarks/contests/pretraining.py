@@ -141,6 +141,6 @@ def _peer_shape(shape: Shape) -> dict[str, object]:
     both = {"type": "recurrent", "rnn_type": "lstm", "embeddings": {"embedding_dim": shape.width}}
     return {
         "tied_embeddings": True,
-        "encoder": both | {"hidden_size": shape.width, "bidirectional": False},
+        "encoder": both | {"hidden_size": shape.width // 2, "bidirectional": True},
         "decoder": both | {"hidden_size": 448, "attention": "luong", "input_feeding": False},
     }
