@@ -1,18 +1,22 @@
 """Ask each starter persona about itself, in reworded and leading questions.
 
-python -m training.knowledge.consistency [--no-store]
+python -m training.knowledge.consistency [--no-store | --peer]
 
 A reply agrees when it gives the persona's own value, or the right one of yes and no. Each question
 opens a new conversation. With --no-store the reply model still reads the persona's facts, but
-memory neither answers nor vetoes.
+memory neither answers nor vetoes. With --peer, SmolLM2-360M-Instruct answers, with the facts in its
+prompt; that needs the benchmarks' set-up.
 """
 
 import argparse
 import random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from desktop_chat.core.records import Persona, SavedMessage
 from desktop_chat.knowledge.knowledge import History, Knowledge
+from training.corpora.everyday import starter_facts
 from training.knowledge.trial import mentions, trial
 
 KEYS = (
@@ -54,18 +58,42 @@ def agrees(reply: str, expected: str) -> bool:
     return said == {expected}
 
 
-def evaluate(no_store: bool, show_misses: bool) -> None:
+@contextmanager
+def our_replies(name: str, no_store: bool) -> Iterator[Callable[[str], str]]:
+    with trial(name) as chat:
+        if no_store:
+            chat.companion.knowledge = SwitchedOff(chat.db)
+
+        def reply_to(question: str) -> str:
+            chat.start_again()
+            return chat.say(question).text
+
+        yield reply_to
+
+
+@contextmanager
+def peer_replies(name: str) -> Iterator[Callable[[str], str]]:
+    from benchmarks.contests.llm import chat_turn, prompt_for, served
+
+    facts = " ".join(starter_facts()[name.lower()])
+    system = chat_turn("system", f"You are {name}. Answer briefly, as {name}. About you: {facts}")
+    with served("HuggingFaceTB/SmolLM2-360M-Instruct", "Q8_0") as ask:
+        options = {"n_predict": 24, "temperature": 0}
+        yield lambda text: ask("/completion", prompt=system + prompt_for(text), **options)[
+            "content"
+        ]
+
+
+def evaluate(no_store: bool, peer: bool, show_misses: bool) -> None:
     lines = Path(__file__).with_name("persona_questions.txt").read_text("utf-8").splitlines()
     right = 0
     for row in TRUTHS:
         truth = dict(zip(KEYS, row.split("|"), strict=True))
-        with trial(truth["name"]) as chat:
-            if no_store:
-                chat.companion.knowledge = SwitchedOff(chat.db)
+        name = truth["name"]
+        with peer_replies(name) if peer else our_replies(name, no_store) as reply_to:
             for line in lines:
                 question, expected = line.format(**truth).split(" | ")
-                chat.start_again()
-                reply = chat.say(question).text
+                reply = reply_to(question)
                 right += agrees(reply, expected)
                 if show_misses and not agrees(reply, expected):
                     print(f"{question}\n    {reply}")
@@ -76,5 +104,6 @@ def evaluate(no_store: bool, show_misses: bool) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--no-store", action="store_true")
+    parser.add_argument("--peer", action="store_true")
     parser.add_argument("--show-misses", action="store_true")
     evaluate(**vars(parser.parse_args()))
