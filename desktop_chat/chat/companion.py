@@ -46,7 +46,7 @@ class Turn:
     reply: SavedMessage
     suggestions: tuple[str, ...]
     changes: tuple[Change, ...]
-    """What the store learned, replaced or erased."""
+    """What the store learned, replaced or retired."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class Companion:
 
     def say(self, conversation_id: int, text: str, *, seed: int | None = None) -> Turn:
         text = checked_message(text)
-        persona = self._persona(conversations.conversation_persona_id(self.db, conversation_id))
+        persona = self._persona_in(conversation_id)
         history = conversations.latest_messages(self.db, conversation_id, HISTORY_MESSAGES)
         message = conversations.add_message(self.db, conversation_id, "user", USER_NAME, text)
         rng = random.Random(None if seed is None else f"{seed}/{len(history)}/{text}")
@@ -98,7 +98,7 @@ class Companion:
 
     def try_again(self, conversation_id: int) -> Turn:
         """Answer the last message afresh, in place of the reply that it has."""
-        persona = self._persona(conversations.conversation_persona_id(self.db, conversation_id))
+        persona = self._persona_in(conversation_id)
         history = conversations.latest_messages(self.db, conversation_id, HISTORY_MESSAGES)
         old = history.pop() if history and history[-1].role == "persona" else None
         if not history or history[-1].role != "user":
@@ -115,7 +115,7 @@ class Companion:
     def correct(self, conversation_id: int, reply_id: int, better_text: str) -> SavedMessage:
         """Put the user's words in a reply's place, teach them, and keep them for training."""
         better_text = checked_message(better_text)
-        persona = self._persona(conversations.conversation_persona_id(self.db, conversation_id))
+        persona = self._persona_in(conversation_id)
         pair = conversations.latest_messages(self.db, conversation_id, 2, before_id=reply_id + 1)
         if [each.role for each in pair] != ["user", "persona"] or pair[1].id != reply_id:
             raise UserError("Only a reply to one of your messages can be corrected.")
@@ -192,6 +192,9 @@ class Companion:
                 changes = [*changes, *self.knowledge.commit(persona, reply)]
         suggestions = suggest(saved, [*moment.history, message], proposal.why.source)
         return Turn(message, replace(reply, text=proposal.text), suggestions, tuple(changes))
+
+    def _persona_in(self, conversation_id: int) -> Persona:
+        return self._persona(conversations.conversation_persona_id(self.db, conversation_id))
 
     def _persona(self, persona_id: int | None) -> Persona:
         persona = None if persona_id is None else get_persona(self.db, persona_id)
