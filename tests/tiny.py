@@ -3,8 +3,9 @@
 import torch
 
 from desktop_chat.models.dialogue import to_dialogues
-from desktop_chat.models.reply_files import Generator
-from desktop_chat.models.reply_model import ReplyModel, Shape
+from desktop_chat.models.generator import Generator
+from desktop_chat.models.reply_model import ReplyModel
+from desktop_chat.models.saved_model import Shape
 from desktop_chat.models.tokenizer import Subwords
 
 CHATS = [

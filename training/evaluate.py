@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from desktop_chat.core import paths
-from desktop_chat.models.reply_files import Generator
+from desktop_chat.models.decoding import Decoder
 from training.babi.evaluate import evaluate as evaluate_babi
 from training.replies import convai2, conversing
 
@@ -21,8 +21,8 @@ def main() -> None:
     options = parser.parse_args()
     figures: Mapping[str, object]
     if options.measure == "convai2":
-        generator = Generator.load(options.model)
-        figures = convai2.evaluate(generator, ranked=options.ranked, written=options.written)
+        decoder = Decoder.load(options.model)
+        figures = convai2.evaluate(decoder, ranked=options.ranked, written=options.written)
     elif options.measure == "babi":
         figures = evaluate_babi()
     else:

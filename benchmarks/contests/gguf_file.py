@@ -1,10 +1,10 @@
-"""SmolLM2 in llama.cpp's format. conda-forge's build of llama.cpp comes without a converter."""
+"""SmolLM2 in llama.cpp's format. Its packages come without a converter."""
 
 import json
-import subprocess
 from pathlib import Path
 
 import gguf
+import llama_cpp
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 
@@ -17,8 +17,10 @@ def converted(repository: str, quantisation: str) -> Path:
         KEPT.mkdir(parents=True, exist_ok=True)
         plain = target.with_suffix(".f32")
         _write(repository, plain)
-        command = ["llama-quantize", str(plain), str(target), quantisation]
-        subprocess.run(command, check=True, capture_output=True)
+        options = llama_cpp.llama_model_quantize_default_params()
+        options.ftype = getattr(llama_cpp, f"LLAMA_FTYPE_MOSTLY_{quantisation}")
+        if llama_cpp.llama_model_quantize(bytes(plain), bytes(target), options):
+            raise SystemExit(f"llama.cpp could not quantise {repository}.")
         plain.unlink()
     return target
 

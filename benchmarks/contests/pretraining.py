@@ -12,8 +12,8 @@ from desktop_chat.core import paths
 from desktop_chat.learning.batches import make_batches
 from desktop_chat.learning.loop import Recipe, Trainer
 from desktop_chat.models.dialogue import Dialogue, Tokens
-from desktop_chat.models.reply_files import Generator
-from desktop_chat.models.reply_model import Shape
+from desktop_chat.models.generator import Generator
+from desktop_chat.models.saved_model import Shape
 from training.corpora.general import empathetic_dialogues
 from training.replies.shards import tokenise
 

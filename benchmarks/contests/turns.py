@@ -6,6 +6,7 @@ import time
 from benchmarks.contests.rounds import Figures, Side
 from desktop_chat.chat.companion import Companion
 from desktop_chat.chat.personas import find_persona
+from desktop_chat.models.encoder import shared_encoder
 from desktop_chat.store.conversations import start_conversation
 from training.corpora.everyday import messages
 from training.replies.conversing import new_companion
@@ -18,6 +19,8 @@ def timed_chat(companion: Companion, persona_name: str | None = None) -> Figures
     persona = find_persona(companion.db, persona_name)
     companion.warm_up(persona.id)
     conversation = start_conversation(companion.db, persona.id)
+    # Every round has the same messages, and none may gain from the one before.
+    shared_encoder().remembered.clear()
     transcript, times = [], []
     for text in messages("long_chat")[:TURNS]:
         started = time.perf_counter()

@@ -8,14 +8,15 @@ from itertools import groupby, takewhile
 from desktop_chat.chat import imitation
 from desktop_chat.chat.decency import has_slur, is_decent, is_sexual
 from desktop_chat.chat.repetition import Repetition
-from desktop_chat.chat.writing import Candidate, Writer
+from desktop_chat.chat.writing import Writer
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
 from desktop_chat.knowledge.wording import with_article
 
 ROUNDS = 4
 STALENESS_WEIGHT = 0.35
+QUESTION_BONUS = 0.2
 CURIOSITY = 0.3
-"""A question's bonus for each of the last three replies in a row that asked none."""
+"""A question's further bonus for each of the last three replies in a row that asked none."""
 
 
 def alternating_turns(messages: Sequence[SavedMessage]) -> list[str]:
@@ -37,7 +38,7 @@ def _with_right_articles(text: str) -> str:
     def mended(found: re.Match[str]) -> str:
         return f"{found[1]}n {found[2]}" if with_article(found[2]).startswith("an ") else found[0]
 
-    return re.sub(r"\b(a|(?<![\w,] )A) (?!one\b|once\b|eu)([a-z]+)", mended, text)
+    return re.sub(r"\b(a|(?<![\w,] )A) ([a-z]+)", mended, text)
 
 
 def choose(
@@ -65,9 +66,9 @@ def choose(
 
     unasked = 0 if learned else len(list(takewhile(lambda text: "?" not in text, said[:-4:-1])))
 
-    def worth(candidate: Candidate) -> float:
-        bonus = CURIOSITY * unasked * ("?" in candidate.text)
-        return candidate.score + bonus - STALENESS_WEIGHT * repetition.staleness(candidate.text)
+    def bonus(text: str) -> float:
+        for_asking = (QUESTION_BONUS + CURIOSITY * unasked) * ("?" in text)
+        return for_asking - STALENESS_WEIGHT * repetition.staleness(text)
 
     def sampled() -> Iterator[Proposal]:
         for attempt in range(ROUNDS):
@@ -78,10 +79,11 @@ def choose(
                 adventurousness=adventurousness + 0.15 * attempt,
                 may_shorten=not learned,
                 keep=keep,
+                bonus=bonus,
             )
-            for candidate in sorted(candidates, key=worth, reverse=True):
+            for candidate in candidates:
                 text = candidate.text if learned else _with_right_articles(candidate.text)
-                if keep(text):
+                if text == candidate.text or keep(text):
                     yield Proposal(text, Why("model", tuple(facts), candidate.confidence))
 
     best = next((proposal for proposal in sampled() if allows(proposal.text)), None)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from sqlite_utils import Database
 
+from desktop_chat.chat.choosing import choose
 from desktop_chat.chat.crisis import crisis_reply
 from desktop_chat.chat.history_replies import HistoryReplies
 from desktop_chat.chat.manner import in_manner
@@ -14,6 +15,7 @@ from desktop_chat.chat.stories import Stories
 from desktop_chat.chat.suggestions import suggest
 from desktop_chat.chat.taught import TaughtReplies
 from desktop_chat.chat.unknowable import admit_ignorance
+from desktop_chat.chat.writers import writer_for
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.facts import USER, Change
 from desktop_chat.core.records import MAX_MESSAGE_CHARACTERS, Persona, Proposal, SavedMessage, Why
@@ -73,8 +75,6 @@ class Companion:
 
     def warm_up(self, persona_id: int) -> None:
         """Load the models and run them once, so that the first reply is as quick as the rest."""
-        from desktop_chat.chat.writers import writer_for
-
         persona = self._persona(persona_id)
         self.knowledge.warm_up(persona)
         self.taught.warm_up(persona.id)
@@ -159,10 +159,6 @@ class Companion:
         yield styled(Proposal(rng.choice(_AT_A_LOSS), Why("taught")))
 
     def _write(self, moment: _Moment) -> Proposal | None:
-        # These bring in torch, which a turn that memory answers can do without.
-        from desktop_chat.chat.choosing import choose
-        from desktop_chat.chat.writers import writer_for
-
         persona, message, history = moment.persona, moment.message, moment.history
         used = conversations.replies_to_other_messages(
             self.db, persona.id, message.text, RECENT_CONVERSATIONS

@@ -176,14 +176,14 @@ def _add(db: Database, manifest: _Manifest, archive: zipfile.ZipFile | None, pat
 
 
 def _add_model(db: Database, persona: Persona, archive: zipfile.ZipFile, path: Path) -> Persona:
-    from desktop_chat.models.reply_files import Generator
+    from desktop_chat.models.decoding import Decoder
 
     folder = versions.make_folder(versions.unfinished_folder(persona.id))
     for name in _MODEL_FILES:
         with replacing(folder / name) as scratch, scratch.open("wb") as copy:
             shutil.copyfileobj(archive.open(name), copy)
     try:
-        voices = Generator.load(folder).voices
+        voices = Decoder.load(folder).voices
     except UserError as error:
         raise _damaged(path) from error
     if versions.OWN_VOICE not in voices:

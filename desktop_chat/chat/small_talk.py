@@ -85,7 +85,12 @@ def _asks_if_bot(text: str, name: str) -> bool:
 
 
 def _intent_of(words: list[str]) -> str | None:
-    match = _matcher().closest(" ".join(word for word in words if word.isalnum() or "'" in word))
+    words = [word for word in words if word.isalnum() or "'" in word]
+    # Most messages say too much to be small talk, which is plain without the encoder.
+    meant = set(words) - word_set("fillers") - word_set("courtesies")
+    if _matcher().fewest_new_words(meant) >= len(_COSINE_BY_NEW_WORDS):
+        return None
+    match = _matcher().closest(" ".join(words))
     return list(_intents())[match.lesson] if match and _says_no_more(match) else None
 
 

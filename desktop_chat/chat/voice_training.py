@@ -24,8 +24,9 @@ from desktop_chat.learning.fine_tuning import Step, fine_tune
 from desktop_chat.learning.sessions import Session, hold_out, make_sessions, pair_session
 from desktop_chat.learning.versions import OWN_VOICE, START_VOICE
 from desktop_chat.learning.voice_data import perplexity_per_character
+from desktop_chat.models.decoding import Decoder
 from desktop_chat.models.devices import pick_device
-from desktop_chat.models.reply_files import Generator
+from desktop_chat.models.generator import Generator
 from desktop_chat.store.corrections import list_corrections
 from desktop_chat.store.imports import read_history
 
@@ -62,7 +63,7 @@ def train_version(
     generator = Generator.load(paths.resource("reply_model"), pick_device(load_settings().device))
     prompts = _prompts(held_out)
     before = perplexity_per_character(generator, START_VOICE, held_out)
-    replies_before = _replies(Writer(generator, START_VOICE), persona, prompts)
+    replies_before = _replies(generator, START_VOICE, persona, prompts)
 
     def show(step: Step) -> None:
         losses = {"loss": step.loss, "held_out_loss": step.held_out_loss}
@@ -87,7 +88,7 @@ def train_version(
         shutil.rmtree(unfinished)
         report.notes.append("Training found no better likeness, so the voice is as it was.")
         return Measured(before, before)
-    replies_after = _replies(Writer(generator, OWN_VOICE), persona, prompts)
+    replies_after = _replies(generator, OWN_VOICE, persona, prompts)
     previous = _still_there(db, persona).version if request.keep_previous else None
     generator.save(unfinished / "next")
     version = versions.add_version(persona.id, unfinished / "next")
@@ -137,7 +138,10 @@ def _prompts(held_out: Sequence[Session]) -> list[str]:
     return sorted(dict.fromkeys(fit), key=lambda text: not text.endswith("?"))[:COMPARISONS]
 
 
-def _replies(writer: Writer, persona: Persona, prompts: Sequence[str]) -> list[str]:
+def _replies(
+    generator: Generator, voice: str, persona: Persona, prompts: Sequence[str]
+) -> list[str]:
+    writer = Writer(Decoder(generator.saved()), voice)
     blank = SavedMessage(0, 0, "user", "", "", None)
     chosen = (
         choose(writer, persona, [replace(blank, text=prompt)], facts=(), rng=random.Random(0))

@@ -3,30 +3,26 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import partial
+from itertools import islice, pairwise
 
-import torch
+import numpy as np
 
-from desktop_chat.models.decoding import sample_replies, score_replies
+from desktop_chat.models.decoding import Decoder
 from desktop_chat.models.dialogue import MAX_TURN_TOKENS, Dialogue, Tokens
-from desktop_chat.models.judge import Sentence, gather_evidence, shared_judge
-from desktop_chat.models.ranker import FACTS, shared_ranker
-from desktop_chat.models.reply_files import Generator
-from desktop_chat.models.reply_model import Reading, Reply
+from desktop_chat.models.encoder import Vectors
+from desktop_chat.models.graphs import Arrays
+from desktop_chat.models.judging import FACTS, Draft, Sentence, judge, rank, screen
 from desktop_chat.models.tokenizer import END
 
 CONTEXT_TURNS = 9
 SAMPLES = 24
-SHORTLIST = 12
+SHORTLIST = 6
 
 INFORMATION_WEIGHT = 0.3
-"""Of the mutual information with the context, beside the ranker's logit."""
+"""Of the mutual information with the context (Li et al. 2016), beside the ranker's logit."""
 SPECIFIC_BONUS = 0.7
-QUESTION_BONUS = 0.2
-"""Worth a little risk: a reply that is about the message, and one that keeps the talk going."""
-
-Draft = list[Sentence]
-"""Its sentences keep the space that comes before them."""
+"""A reply that is about the message is worth a little risk."""
 
 
 @dataclass(frozen=True)
@@ -42,18 +38,21 @@ def text_of(draft: Draft) -> str:
     return "".join(sentence.text for sentence in draft).strip()
 
 
+def _score(sensible: float, vague: float) -> float:
+    return sensible + SPECIFIC_BONUS * (1 - math.exp(vague))
+
+
 class Writer:
     """One persona's voice. `turns` alternate, oldest first, and end with the other person's."""
 
-    def __init__(self, generator: Generator, voice: str) -> None:
-        self._generator = generator
-        self._voice = generator.voices.index(voice)
+    def __init__(self, decoder: Decoder, voice: str) -> None:
+        self._decoder, self._subwords = decoder, decoder.subwords
+        self._voice = decoder.voices.index(voice)
 
     def reply(self, turns: Sequence[str], facts: Sequence[str] = (), seed: int = 0) -> str:
         """The best candidate, unfiltered."""
         return next((best.text for best in self.candidates(turns, facts, seed)), "")
 
-    @torch.inference_mode()
     def candidates(
         self,
         turns: Sequence[str],
@@ -63,71 +62,60 @@ class Writer:
         adventurousness: float = 0.5,
         may_shorten: bool = False,
         keep: Callable[[str], bool] = bool,
+        bonus: Callable[[str], float] = lambda text: 0,
+        shortlist: int = SHORTLIST,
     ) -> list[Candidate]:
-        """Sample a batch, and rank the likeliest of those that `keep` accepts, the best first.
+        """Sample a batch, and rank the most promising of those that `keep` accepts, the best first.
 
         A sample most often goes wrong late. With `may_shorten`, its opening sentences count too.
         """
-        reading, blank = self._read(turns, facts)
         warmest = 0.55 + 0.6 * adventurousness
         temperatures = [warmest * (0.55 + 0.45 * row / SAMPLES) for row in range(SAMPLES)]
-        model, decode = self._generator.model, self._generator.subwords.decode
-        samples = sample_replies(model, reading, [blank] * SAMPLES, temperatures, seed)
-        samples.sort(key=lambda sample: -sum(sample.log_likelihoods) / len(sample.tokens))
-        by_text = {decode(sample.tokens): sample for sample in samples}
-        # A sample can stop in the middle of a character's bytes.
-        whole = (text for text in by_text if text and "\N{REPLACEMENT CHARACTER}" not in text)
-        shortlist = [by_text[text] for text in filter(keep, whole)][:SHORTLIST]
-        if not shortlist:
-            return []
-        replies = [blank._replace(tokens=sample.tokens) for sample in shortlist]
-        drafts = self._drafts(reading, replies, [sample.log_likelihoods for sample in shortlist])
-        verdicts = shared_judge()(gather_evidence(turns, facts, drafts))
-        found: dict[str, Candidate] = {}
-        for draft, verdict in zip(drafts, verdicts.split(list(map(len, drafts))), strict=True):
-            for count, (sensible, vague) in enumerate(verdict.cumsum(0).tolist(), 1):
-                text = text_of(draft[:count])
-                if count == len(draft) or (may_shorten and len(text.split()) > 3 and keep(text)):
-                    bonus = SPECIFIC_BONUS * (1 - math.exp(vague)) + QUESTION_BONUS * ("?" in text)
-                    found.setdefault(text, Candidate(text, math.exp(sensible), sensible + bonus))
-        return sorted(found.values(), key=lambda candidate: -candidate.score)
+        drafts: dict[str, Draft] = {}
+        for sample in self._decoder.sample(self._read(turns, facts), temperatures, seed):
+            whole = self._draft(sample.tokens, sample.log_likelihoods)
+            openings = [whole[:count] for count in range(1, len(whole))] if may_shorten else []
+            for draft in (whole, *(each for each in openings if len(text_of(each).split()) > 3)):
+                # A sample can stop in the middle of a character's bytes.
+                if (text := text_of(draft)) and "\N{REPLACEMENT CHARACTER}" not in text:
+                    drafts.setdefault(text, draft)
 
-    @torch.inference_mode()
+        def ranked(texts: list[str], weigh: Callable[[list[Draft]], Vectors]) -> list[Candidate]:
+            verdicts = weigh([drafts[text] for text in texts]).tolist() if texts else []
+            found = [
+                Candidate(text, math.exp(sensible), _score(sensible, vague) + bonus(text))
+                for text, (sensible, vague) in zip(texts, verdicts, strict=True)
+            ]
+            return sorted(found, key=lambda candidate: -candidate.score)
+
+        screened = (each.text for each in ranked(list(drafts), partial(screen, turns[-1])))
+        return ranked(list(islice(filter(keep, screened), shortlist)), partial(judge, turns, facts))
+
     def fits(self, turns: Sequence[str], facts: Sequence[str], texts: Sequence[str]) -> list[float]:
         """How well each well-formed reply follows, by the ranker and the mutual information."""
-        ranks = shared_ranker().score(turns, facts, texts).tolist()
-        return [
-            rank + INFORMATION_WEIGHT * sum(sum(here) - blind for _, here, blind in draft)
-            for rank, draft in zip(ranks, self.as_drafts(turns, facts, texts), strict=True)
-        ]
+        replies = self._encode(texts)
+        here, anywhere = (
+            np.array(list(map(sum, self._decoder.score(start, replies))))
+            for start in (self._read(turns, facts), self._read([], []))
+        )
+        return list(rank(turns, facts, texts) + INFORMATION_WEIGHT * (here - anywhere))
 
-    @torch.inference_mode()
     def as_drafts(
         self, turns: Sequence[str], facts: Sequence[str], texts: Sequence[str]
     ) -> list[Draft]:
         """Given replies, as if they had been sampled here."""
-        reading, blank = self._read(turns, facts)
-        replies = [blank._replace(tokens=tokens) for tokens in self._encode(texts)]
-        return self._drafts(
-            reading, replies, score_replies(self._generator.model, reading, replies)
-        )
+        replies = self._encode(texts)
+        likelihoods = self._decoder.score(self._read(turns, facts), replies)
+        return list(map(self._draft, replies, likelihoods))
 
-    def _drafts(
-        self, reading: Reading, replies: Sequence[Reply], likelihoods: Sequence[list[float]]
-    ) -> list[Draft]:
-        blinded = [reply._replace(blind=True) for reply in replies]
-        generic = score_replies(self._generator.model, reading, blinded)
-        spell = self._generator.subwords.spell
+    def _draft(self, tokens: Tokens, likelihoods: list[float]) -> Draft:
         return [
-            [
-                Sentence(spell(reply.tokens[start:end]), here[start:end], sum(blind[start:end]))
-                for start, end in pairwise(self._sentence_bounds(reply.tokens))
-            ]
-            for reply, here, blind in zip(replies, likelihoods, generic, strict=True)
+            Sentence(self._subwords.spell(tokens[start:end]), likelihoods[start:end])
+            for start, end in pairwise(self._sentence_bounds(tokens))
         ]
 
     def _sentence_bounds(self, tokens: Tokens) -> list[int]:
-        pieces = [self._generator.subwords.spell([token]) for token in tokens]
+        pieces = [self._subwords.spell([token]) for token in tokens]
         inner = [
             place
             for place, (before, piece) in enumerate(pairwise(pieces), 1)
@@ -135,14 +123,12 @@ class Writer:
         ]
         return [0, *inner, len(tokens)]
 
-    def _read(self, turns: Sequence[str], facts: Sequence[str]) -> tuple[Reading, Reply]:
-        """The model's reading of the context, and an empty reply that comes next in it."""
+    def _read(self, turns: Sequence[str], facts: Sequence[str]) -> Arrays:
         recent, known = self._encode(turns[-CONTEXT_TURNS:]), self._encode(facts[:FACTS])
         sides: tuple[list[Tokens], list[Tokens]] = ([], known) if len(recent) % 2 else (known, [])
-        dialogue = Dialogue(recent, (self._voice, self._voice), sides, [])
-        return self._generator.model.read([dialogue]), Reply(0, len(recent), self._voice, [])
+        return self._decoder.read(Dialogue(recent, (self._voice, self._voice), sides, []))
 
     def _encode(self, texts: Sequence[str]) -> list[Tokens]:
         """A long message keeps its end, which is what a reply most often takes up."""
         straight = [text.replace("’", "'") for text in texts]
-        return [tokens[-MAX_TURN_TOKENS:] for tokens in self._generator.subwords.encode(straight)]
+        return [tokens[-MAX_TURN_TOKENS:] for tokens in self._subwords.encode(straight)]

@@ -14,6 +14,8 @@ _IRREGULAR = {
 }
 _OWNERS = {"I": "my", "you": "your"}
 
+_VOWEL_SOUND = re.compile(r"(?!one\b|once\b|eu)[aeio]|u(?!n[iv]|s|x|k)")
+
 
 def third_person(verb: str) -> str:
     if re.search(r"(s|sh|ch|x|o)$", verb):
@@ -105,7 +107,7 @@ def contracted(text: str) -> str:
 def with_article(noun: str) -> str:
     if (words(noun) or ["a"])[0] in listed("article") | listed("number") | {"my", "in"}:
         return noun
-    return f"{'an' if re.match('[aeio]|u(?!n[iv]|s|x|k)', noun.lower()) else 'a'} {noun}"
+    return f"{'an' if _VOWEL_SOUND.match(noun.lower()) else 'a'} {noun}"
 
 
 def without_article(phrase: str) -> str:

@@ -19,7 +19,7 @@ from desktop_chat.learning.versions import OWN_VOICE, START_VOICE
 from desktop_chat.learning.vocabulary import Usage, grow_vocabulary
 from desktop_chat.learning.voice_data import encode_sessions
 from desktop_chat.models.dialogue import Dialogue
-from desktop_chat.models.reply_files import Generator
+from desktop_chat.models.generator import Generator
 
 BATCH_TOKENS = 1000
 MIN_STEPS = 40

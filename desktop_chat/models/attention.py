@@ -5,15 +5,18 @@ the slots by how they relate to it (its last turn, an older one, its facts), and
 both steers the attention and hides the future.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from desktop_chat.models.dialogue import MAX_TURNS
-
-PADDING_SLOT, SENTINEL_SLOT, FACTS_SLOT, FIRST_TURN_SLOT = 0, 1, 2, 4
-SLOTS = FIRST_TURN_SLOT + MAX_TURNS
+from desktop_chat.models.dialogue import (
+    FACTS_SLOT,
+    FIRST_TURN_SLOT,
+    MAX_TURNS,
+    SENTINEL_SLOT,
+    SLOTS,
+)
 
 _SENTINEL, _OWN_FACTS, _LAST_TURN = 0, 1, 2
 _DISTINCT_TURNS = 4
@@ -35,21 +38,25 @@ def slot_relations(turns: Tensor, blind: Tensor) -> Tensor:
     return relations
 
 
-@dataclass(frozen=True)
-class Memory:
+class Memory(NamedTuple):
     tokens: Tensor
     """(dialogues, memory). The sentinel comes first."""
-    slots: Tensor
-    """(dialogues, 1, SLOTS, memory), one-hot."""
     keys: Tensor
-    """(dialogues, heads, memory, head width), as are `values`, and `copy_keys` with one head."""
+    """From `slotted_keys`, as are `copy_keys`, with one head."""
     values: Tensor
+    """(dialogues, heads, memory, head width)"""
     copy_keys: Tensor
 
 
 def split_heads(states: Tensor, heads: int) -> Tensor:
     """(dialogues, time, width) to (dialogues, heads, time, head width)."""
     return states.unflatten(-1, (heads, -1)).transpose(1, 2)
+
+
+def slotted_keys(keys: Tensor, slots: Tensor, heads: int) -> Tensor:
+    """(dialogues, heads, head width + SLOTS, memory): each token's key, then its slot, one-hot."""
+    marks = nn.functional.one_hot(slots, SLOTS)[:, None].expand(-1, heads, -1, -1)
+    return torch.cat([split_heads(keys, heads).mT, marks.mT.to(keys.dtype)], -2)
 
 
 class SlotAttention(nn.Module):
@@ -61,13 +68,10 @@ class SlotAttention(nn.Module):
         self.query = nn.Linear(width, key_width)
         self.relation = nn.Linear(width, heads * _RELATIONS)
 
-    def forward(self, states: Tensor, relations: Tensor, keys: Tensor, slots: Tensor) -> Tensor:
+    def forward(self, states: Tensor, relations: Tensor, keys: Tensor) -> Tensor:
         """States (dialogues, time, width) to weights (dialogues, heads, time, memory)."""
-        queries = split_heads(self.query(states), self.heads) * keys.shape[-1] ** -0.5
+        queries = split_heads(self.query(states), self.heads)
         by_relation = split_heads(self.relation(states), self.heads)
         by_relation = nn.functional.pad(by_relation, (0, 1), value=_HIDDEN_SCORE)
         by_slot = by_relation.gather(-1, relations[:, None].expand(-1, self.heads, -1, -1))
-        scores = torch.cat([queries, by_slot], -1) @ torch.cat(
-            [keys.mT, slots.expand(-1, self.heads, -1, -1).to(keys.dtype)], -2
-        )
-        return scores.softmax(-1)
+        return (torch.cat([queries * queries.shape[-1] ** -0.5, by_slot], -1) @ keys).softmax(-1)

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from desktop_chat.models.tokenizer import Subwords
+from desktop_chat.models.tokenizer import END, Subwords
 
 MAX_TURNS = 16
 MAX_TURN_TOKENS = 56
 MAX_FACTS = 8
+
+PADDING_SLOT, SENTINEL_SLOT, FACTS_SLOT, FIRST_TURN_SLOT = 0, 1, 2, 4
+SLOTS = FIRST_TURN_SLOT + MAX_TURNS
 
 Tokens = list[int]
 
@@ -26,6 +29,11 @@ class Dialogue(NamedTuple):
     @property
     def size(self) -> int:
         return sum(map(len, self.turns))
+
+    def slotted(self) -> list[tuple[int, Tokens]]:
+        """Each text that attention can read, with its slot: the sentinel, facts, then turns."""
+        facts = [(FACTS_SLOT + side, fact) for side in (0, 1) for fact in self.facts[side]]
+        return [(SENTINEL_SLOT, [END]), *facts, *enumerate(self.turns, FIRST_TURN_SLOT)]
 
 
 def to_dialogues(

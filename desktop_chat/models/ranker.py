@@ -1,20 +1,10 @@
 """The ranker: how well a reply fits the history and the persona, from sentence vectors."""
 
-import functools
-from collections.abc import Sequence
-from typing import TypeVar
-
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from desktop_chat.core import paths
-from desktop_chat.core.errors import UserError
-from desktop_chat.models.encoder import WIDTH, shared_encoder
-
-TURNS, FACTS = 8, 5
-Network = TypeVar("Network", bound=nn.Module)
+from desktop_chat.models.encoder import WIDTH
+from desktop_chat.models.judging import TURNS
 
 _HIDDEN, _MEETING, _TOPIC = 640, 256, 128
 
@@ -61,27 +51,3 @@ class Ranker(nn.Module):
         hidden = activation(first(torch.cat(features, 1).mT) + self.reply_weights(offered))
         scores: Tensor = match[:, 0] + 2 * last(hidden)[..., 0]
         return scores
-
-    @torch.inference_mode()
-    def score(self, turns: Sequence[str], facts: Sequence[str], replies: Sequence[str]) -> Tensor:
-        """(replies,), as logits. `turns` is oldest first."""
-        encode = shared_encoder().encode
-        context = torch.zeros(1, TURNS + FACTS, WIDTH)
-        for start, texts in ((0, turns[::-1][:TURNS]), (TURNS, facts[:FACTS])):
-            context[0, start : start + len(texts)] = torch.from_numpy(encode(texts))
-        scores: Tensor = self(context, torch.from_numpy(encode(replies)))[0]
-        return scores
-
-
-def load_shipped(network: Network, name: str) -> Network:
-    path = paths.resource("reply_model", name)
-    try:
-        network.load_state_dict(load_file(path))
-    except (OSError, SafetensorError, RuntimeError) as error:
-        raise UserError(f"{path} is damaged or missing. Install the app again.") from error
-    return network.eval()
-
-
-@functools.cache
-def shared_ranker() -> Ranker:
-    return load_shipped(Ranker(), "ranker.safetensors")

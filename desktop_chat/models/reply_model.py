@@ -8,28 +8,18 @@ sentinel (Merity et al. 2017): the sentinel's share of the pointer goes to the v
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
 
 from desktop_chat.models import attention, ragged
-from desktop_chat.models.attention import Memory, SlotAttention, split_heads
-from desktop_chat.models.dialogue import Dialogue, Tokens
+from desktop_chat.models.attention import Memory, SlotAttention, slotted_keys, split_heads
+from desktop_chat.models.dialogue import FIRST_TURN_SLOT, SENTINEL_SLOT, Dialogue, Tokens
+from desktop_chat.models.saved_model import SavedModel, Shape
 from desktop_chat.models.tokenizer import END
 
 _TINY = 1e-30
-
-
-@dataclass(frozen=True)
-class Shape:
-    vocabulary: int
-    voices: int
-    width: int = 256
-    context_width: int = 384
-    decoder_width: int = 512
-    voice_width: int = 64
-    heads: int = 4
 
 
 class Reply(NamedTuple):
@@ -94,6 +84,15 @@ class ReplyModel(nn.Module):
         self.pointer = SlotAttention(width, width // 2, 1)
         nn.init.constant_(self.output_norm.weight, 0.5)
 
+    @classmethod
+    def of(cls, saved: SavedModel) -> Self:
+        try:
+            model = cls(saved.shape)
+            model.load_state_dict({name: torch.from_numpy(w) for name, w in saved.weights.items()})
+        except (RuntimeError, TypeError) as error:
+            raise ValueError("the weights do not fit the model") from error
+        return model.eval()
+
     @property
     def device(self) -> torch.device:
         return self.embeddings.device
@@ -103,61 +102,58 @@ class ReplyModel(nn.Module):
 
     def read(self, dialogues: Sequence[Dialogue]) -> Reading:
         """Encode every turn and fact once, for any number of replies."""
-        texts, table = [], []
-        for row, dialogue in enumerate(dialogues):
-            slotted = [(attention.SENTINEL_SLOT, [END])]
-            for side, facts in enumerate(dialogue.facts):
-                slotted += [(attention.FACTS_SLOT + side, fact) for fact in facts]
-            slotted += enumerate(dialogue.turns, attention.FIRST_TURN_SLOT)
-            texts += [tokens for _, tokens in slotted]
-            table += [(row, slot) for slot, _ in slotted]
-        tokens, lengths = ragged.flatten(texts, self.device)
-        rows, slots = torch.tensor(table, device=self.device).T
+        slotted = [(row, *text) for row, each in enumerate(dialogues) for text in each.slotted()]
+        tokens, lengths = ragged.flatten([text for _, _, text in slotted], self.device)
+        rows, slots = torch.tensor([text[:2] for text in slotted], device=self.device).T
         text_of = torch.repeat_interleave(lengths)
 
         embedded = self.embed(tokens)
         outputs = ragged.run_lstm(self.utterance_lstm, embedded, lengths).float()
-        sentinels = (slots[text_of] == attention.SENTINEL_SLOT)[:, None] * self.sentinel
-        states = self.memory_norm(4 * outputs + embedded + sentinels)
+        states = self.token_states(outputs, embedded, slots[text_of])
+        sums = states.new_zeros(len(slotted), states.shape[1]).index_add(0, text_of, states)
+        summaries = self.summarise(sums / lengths[:, None], outputs[lengths.cumsum(0) - 1])
 
-        means = states.new_zeros(len(texts), states.shape[1]).index_add(0, text_of, states)
-        summaries = torch.cat([means / lengths[:, None], 2 * outputs[lengths.cumsum(0) - 1]], -1)
-        is_turn = slots >= attention.FIRST_TURN_SLOT
-        return Reading(
-            self._memory(states, tokens, rows[text_of], slots[text_of], len(dialogues)),
-            self._contexts(summaries[is_turn], rows[is_turn], len(dialogues)),
-        )
+        places, size = ragged.grid_places(rows[text_of], len(dialogues))
+        parts = (tokens, slots[text_of], self.remember(states))
+        memory = self.memory(*(ragged.to_grid(p, places, (len(dialogues), size)) for p in parts))
+        is_turn = slots >= FIRST_TURN_SLOT
+        return Reading(memory, self._contexts(summaries[is_turn], rows[is_turn], len(dialogues)))
 
-    def _memory(
-        self, states: Tensor, tokens: Tensor, rows: Tensor, slots: Tensor, count: int
-    ) -> Memory:
-        places, size = ragged.grid_places(rows, count)
-        grid = ragged.to_grid(self.remember(states), places, (count, size))
-        keys, values, copy_keys = grid.split(self.shape.width, -1)
-        slot_grid = ragged.to_grid(slots, places, (count, size))
+    def token_states(self, outputs: Tensor, embedded: Tensor, slots: Tensor) -> Tensor:
+        """(tokens, width), from what the utterance LSTM gave and was given."""
+        sentinels = (slots == SENTINEL_SLOT)[:, None] * self.sentinel
+        return self.memory_norm(4 * outputs + embedded + sentinels)
+
+    def summarise(self, mean_states: Tensor, last_outputs: Tensor) -> Tensor:
+        """(texts, 2 * width)"""
+        return self.turn_norm(torch.cat([mean_states, 2 * last_outputs], -1))
+
+    def memory(self, tokens: Tensor, slots: Tensor, remembered: Tensor) -> Memory:
+        """Each argument starts (dialogues, memory)."""
+        keys, values, copy_keys = remembered.split(self.shape.width, -1)
         return Memory(
-            ragged.to_grid(tokens, places, (count, size)),
-            nn.functional.one_hot(slot_grid, attention.SLOTS).mT[:, None].to(grid.dtype),
-            split_heads(keys, self.shape.heads),
+            tokens,
+            slotted_keys(keys, slots, self.shape.heads),
             split_heads(values, self.shape.heads).contiguous(),
-            copy_keys[:, None],
+            slotted_keys(copy_keys, slots, 1),
         )
 
     def _contexts(self, summaries: Tensor, rows: Tensor, count: int) -> Tensor:
         if not len(rows):
             return summaries.new_zeros(count, 1, self.shape.context_width)
         places, turns = ragged.grid_places(rows, count)
-        grid = ragged.to_grid(self.turn_norm(summaries), places, (count, turns))
-        contexts = self.dropout(self.context_norm(self.context_lstm(grid)[0]))
+        return self.follow(ragged.to_grid(summaries, places, (count, turns)))
+
+    def follow(self, summaries: Tensor) -> Tensor:
+        """Summaries (dialogues, turns, 2 * width) to the context before each turn and after all."""
+        contexts = self.dropout(self.context_norm(self.context_lstm(summaries)[0]))
         return nn.functional.pad(contexts, (0, 0, 1, 0))
 
-    def start(self, reading: Reading, replies: Sequence[Reply]) -> Start:
-        table = [(reply.dialogue, reply.turn, reply.voice, reply.blind) for reply in replies]
-        rows, turns, voices, blind = torch.tensor(table, device=self.device).T
-        contexts = reading.contexts[rows, turns * (1 - blind)]
+    def start(self, contexts: Tensor, turns: Tensor, voices: Tensor, blind: Tensor) -> Start:
+        """Each argument has a row for each reply."""
         both = self.from_context(contexts) + self.from_voice(4 * self.voices[voices])
         steer, cell = both.split([self.shape.width, self.shape.decoder_width], -1)
-        return Start(steer, (cell.tanh() / 2, cell), attention.slot_relations(turns, blind.bool()))
+        return Start(steer, (cell.tanh() / 2, cell), attention.slot_relations(turns, blind))
 
     def decoded(self, hidden: Tensor, inputs: Tensor) -> Tensor:
         """The decoder's output at the model's width, with a path around the LSTM."""
@@ -165,7 +161,7 @@ class ReplyModel(nn.Module):
 
     def attend(self, states: Tensor, relations: Tensor, memory: Memory) -> Tensor:
         """What states (dialogues, time, width) read from memory, in the same shape."""
-        weights = self.attention(self.attention_norm(states), relations, memory.keys, memory.slots)
+        weights = self.attention(self.attention_norm(states), relations, memory.keys)
         return self.attended((weights @ memory.values).transpose(1, 2).flatten(2))
 
     def conclude(self, states: Tensor) -> Tensor:
@@ -174,7 +170,7 @@ class ReplyModel(nn.Module):
 
     def point(self, outputs: Tensor, relations: Tensor, memory: Memory) -> Tensor:
         """(dialogues, time, memory): the chance of copying each token; first, of copying none."""
-        return self.pointer(outputs, relations, memory.copy_keys, memory.slots)[:, 0].float()
+        return self.pointer(outputs, relations, memory.copy_keys)[:, 0].float()
 
     def forward(
         self, dialogues: Sequence[Dialogue], replies: Sequence[Reply], rivals: int | None = None
@@ -191,13 +187,15 @@ class ReplyModel(nn.Module):
         targets, lengths = ragged.flatten([reply.tokens for reply in replies], self.device)
         previous, _ = ragged.flatten([[END, *reply.tokens[:-1]] for reply in replies], self.device)
         reply_of = torch.repeat_interleave(lengths)
-        start = self.start(reading, replies)
+        table = [(reply.dialogue, reply.turn, reply.voice, reply.blind) for reply in replies]
+        rows, turns, voices, blind = torch.tensor(table, device=self.device).T
+        start = self.start(reading.contexts[rows, turns * (1 - blind)], turns, voices, blind.bool())
         inputs = self.embed(previous) + start.steer.index_select(0, reply_of)
         hidden = ragged.run_lstm(self.decoder_lstm, inputs, lengths, start.state)
         states = self.decoded(hidden, inputs)
 
         memory, count = reading.memory, len(reading.contexts)
-        rows = torch.tensor([reply.dialogue for reply in replies], device=self.device)[reply_of]
+        rows = rows[reply_of]
         places, size = ragged.grid_places(rows, count)
         relations = ragged.to_grid(start.relations[reply_of], places, (count, size))
         read = self.attend(ragged.to_grid(states, places, (count, size)), relations, memory)

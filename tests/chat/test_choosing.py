@@ -1,13 +1,12 @@
 import random
 
 import pytest
-import torch
 
 from desktop_chat.chat.choosing import choose, may_say
 from desktop_chat.chat.repetition import Repetition
 from desktop_chat.chat.writers import writer_for
 from desktop_chat.core.records import Persona, SavedMessage
-from desktop_chat.models.judge import gather_evidence, shared_judge
+from desktop_chat.models.judging import judge, screen
 
 MIRA = Persona(1, "Mira", "starter", "mira", None, "", "")
 
@@ -70,16 +69,17 @@ def test_only_a_learned_person_may_swear():
 
 def test_a_reply_that_ends_early_is_one_that_was_sampled():
     writer, turns = writer_for(MIRA, "cpu"), ["I lost my gloves"]
-    whole = [candidate.text for candidate in writer.candidates(turns, [], 0)]
-    every = [candidate.text for candidate in writer.candidates(turns, [], 0, may_shorten=True)]
+    whole, every = (
+        [each.text for each in writer.candidates(turns, [], 0, may_shorten=may, shortlist=99)]
+        for may in (False, True)
+    )
     assert set(whole) < set(every)
     assert all(any(full.startswith(text) for full in whole) for text in every)
 
 
-@torch.no_grad()
-def test_the_judge_prefers_a_sound_reply_to_a_garbled_one():
+def test_the_screen_and_the_judge_prefer_a_sound_reply_to_a_garbled_one():
     turns = ["my knee hurts"]
     replies = ["I'm sorry about your knee.", "A knee knee, how lovely!"]
     drafts = writer_for(MIRA, "cpu").as_drafts(turns, [], replies)
-    sound, garbled = shared_judge()(gather_evidence(turns, [], drafts))[:, 0]
-    assert sound > garbled + 1
+    for sound, garbled in (judge(turns, [], drafts)[:, 0], screen(turns[-1], drafts)[:, 0]):
+        assert sound > garbled + 1

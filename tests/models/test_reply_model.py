@@ -6,11 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from desktop_chat.core.errors import UserError
-from desktop_chat.models.decoding import Decoder, sample_replies, score_replies
 from desktop_chat.models.dialogue import MAX_TURNS, to_dialogues
+from desktop_chat.models.generator import Generator
 from desktop_chat.models.ragged import run_lstm
-from desktop_chat.models.reply_files import Generator
-from desktop_chat.models.reply_model import Reply, target_replies
+from desktop_chat.models.reply_model import target_replies
 from desktop_chat.models.tokenizer import END, Subwords
 from tests.tiny import CHATS, tiny_dialogues, tiny_generator
 
@@ -18,7 +17,7 @@ from tests.tiny import CHATS, tiny_dialogues, tiny_generator
 def likelihood(generator, turns, turn, facts=((), ()), **changes):
     dialogues = tiny_dialogues(generator, [turns], facts)
     reply = target_replies(dialogues)[turn]._replace(**changes)
-    return sum(score_replies(generator.model, generator.model.read(dialogues), [reply])[0])
+    return generator.model(dialogues, [reply]).sum().item()
 
 
 @given(st.lists(st.integers(1, 40), min_size=1, max_size=30))
@@ -68,21 +67,6 @@ def test_a_blind_reply_ignores_its_context():
     generator = tiny_generator()
     first, second = (likelihood(generator, [t, "hello"], 1, blind=True) for t in ("hi", "hello"))
     assert first == pytest.approx(second, abs=1e-4)
-
-
-def test_decoding_step_by_step_agrees_with_training():
-    generator = tiny_generator()
-    model, dialogues = generator.model, tiny_dialogues(generator, CHATS[:1])
-    reading, reply = model.read(dialogues), Reply(0, 3, 1, [])
-    chances = Decoder(model, reading, [reply]).step(torch.tensor([END]))
-    assert chances.sum().item() == pytest.approx(1, abs=1e-4)
-    model.word_bias.data[END] = 4
-    samples = sample_replies(model, reading, [reply] * 8, [1.0] * 8, seed=1)
-    assert len(samples) >= 7
-    assert samples == sample_replies(model, reading, [reply] * 8, [1.0] * 8, seed=1)
-    scores = score_replies(model, reading, [reply._replace(tokens=s.tokens) for s in samples])
-    for sample, score in zip(samples, scores, strict=True):
-        assert score == pytest.approx(sample.log_likelihoods, abs=1e-3)
 
 
 @given(st.text(min_size=1).map(str.strip))

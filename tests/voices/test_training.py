@@ -21,8 +21,9 @@ from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.learning import fine_tuning, versions
 from desktop_chat.learning.sessions import learned_texts
-from desktop_chat.models.reply_files import Generator
-from desktop_chat.models.reply_model import ReplyModel, Shape
+from desktop_chat.models.generator import Generator
+from desktop_chat.models.reply_model import ReplyModel
+from desktop_chat.models.saved_model import Shape
 from desktop_chat.models.tokenizer import Subwords
 from desktop_chat.store.corrections import add_correction
 

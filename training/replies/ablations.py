@@ -18,7 +18,7 @@ from desktop_chat.learning.loop import Recipe, Trainer, measure
 from desktop_chat.models import ragged
 from desktop_chat.models.attention import Memory
 from desktop_chat.models.dialogue import Dialogue
-from desktop_chat.models.reply_files import Generator
+from desktop_chat.models.generator import Generator
 from desktop_chat.models.reply_model import Reading, ReplyModel
 from training.corpora.cleaning import cleaned
 from training.replies.shards import tokenise

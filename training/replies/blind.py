@@ -23,12 +23,12 @@ def our_replies(texts: list[str]) -> list[str]:
 
 
 def peer_replies(texts: list[str]) -> list[str]:
-    from benchmarks.contests.llm import SYSTEM, chat_turn, prompt_for, served
+    from benchmarks.contests.llm import SYSTEM, chat_turn, load, prompt_for
 
-    with served("HuggingFaceTB/SmolLM2-360M-Instruct", "Q8_0") as ask:
-        prompts = (chat_turn("system", SYSTEM) + prompt_for(text) for text in texts)
-        options = {"n_predict": 60, "temperature": 0.2, "top_p": 0.9, "seed": 0}
-        return [ask("/completion", prompt=p, **options)["content"].strip() for p in prompts]
+    llm = load("HuggingFaceTB/SmolLM2-360M-Instruct", "Q8_0")
+    prompts = (chat_turn("system", SYSTEM) + prompt_for(text) for text in texts)
+    answers = (llm(prompt, max_tokens=60, temperature=0.2, top_p=0.9, seed=0) for prompt in prompts)
+    return [answer["choices"][0]["text"].strip() for answer in answers]
 
 
 def sheet() -> list[tuple[str, str, str]]:

@@ -16,9 +16,7 @@ from dataclasses import dataclass
 from desktop_chat.chat.choosing import choose
 from desktop_chat.chat.writing import Writer
 from desktop_chat.core.records import Persona, SavedMessage
-from desktop_chat.learning.loop import measure
-from desktop_chat.models.dialogue import to_dialogues
-from desktop_chat.models.reply_files import Generator
+from desktop_chat.models.decoding import Decoder
 from training.corpora.cleaning import CONVAI2
 from training.corpora.persona import read_episodes
 from training.corpora.spelling import restore
@@ -34,30 +32,23 @@ class Case:
     """The true reply is the last."""
 
 
-def read_cases() -> list[list[Case]]:
-    """The cases of each dialogue."""
-    dialogues, respell = [], functools.cache(restore)
+def read_cases() -> list[Case]:
+    cases, respell = [], functools.cache(restore)
     for episode in read_episodes(CONVAI2):
         turns, facts = list(map(respell, episode.turns)), list(map(respell, episode.own_facts))
-        dialogues.append(
-            [
-                Case(turns[: 2 * n + 1], facts, list(map(respell, found)))
-                for n, found in enumerate(episode.candidates)
-            ]
-        )
-    return dialogues
+        for n, found in enumerate(episode.candidates):
+            cases.append(Case(turns[: 2 * n + 1], facts, list(map(respell, found))))
+    return cases
 
 
-def word_perplexity(generator: Generator, dialogues: Sequence[list[Case]]) -> float:
-    voice = generator.voices.index(VOICE)
-    windows, words = [], 0
-    for *_, last in dialogues:
-        turns = [*last.turns, last.candidates[-1]]
-        windows += to_dialogues(
-            generator.subwords, turns, voices=(voice, voice), facts=((), last.facts), sides=(1,)
-        )
-        words += sum(len(re.findall(r"[.,;:!?]|[^\s.,;:!?]+", turn)) + 1 for turn in turns[1::2])
-    return math.exp(measure(generator.model, windows)[0] / words)
+def word_perplexity(writer: Writer, cases: Sequence[Case]) -> float:
+    nats, words = 0.0, 0
+    for case in cases:
+        reply = case.candidates[-1]
+        (draft,) = writer.as_drafts(case.turns, case.facts, [reply])
+        nats -= sum(sum(sentence.log_likelihoods) for sentence in draft)
+        words += len(re.findall(r"[.,;:!?]|[^\s.,;:!?]+", reply)) + 1
+    return math.exp(nats / words)
 
 
 def hits(writer: Writer, cases: Sequence[Case]) -> Iterator[bool]:
@@ -89,14 +80,12 @@ def _bag(text: str) -> Counter[str]:
     return Counter(word for word in words if word not in ("a", "an", "the"))
 
 
-def evaluate(generator: Generator, *, ranked: int | None, written: int | None) -> dict[str, float]:
+def evaluate(decoder: Decoder, *, ranked: int | None, written: int | None) -> dict[str, float]:
     """`ranked` and `written` limit hits@1 and F1 to a seeded sample of that many replies."""
-    dialogues, writer = read_cases(), Writer(generator, VOICE)
-    cases = [case for dialogue in dialogues for case in dialogue]
-    rng = random.Random(0)
+    cases, writer, rng = read_cases(), Writer(decoder, VOICE), random.Random(0)
     to_rank, to_write = (rng.sample(cases, n) if n else cases for n in (ranked, written))
     return {
-        "word_perplexity": round(word_perplexity(generator, dialogues), 2),
+        "word_perplexity": round(word_perplexity(writer, cases), 2),
         "hits_at_1": round(100 * sum(hits(writer, to_rank)) / len(to_rank), 2),
         "f1": round(100 * sum(f1_scores(writer, to_write, rng)) / len(to_write), 2),
         "replies_ranked": len(to_rank),

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from desktop_chat.models.decoding import sample_replies
-from desktop_chat.models.reply_files import Generator
-from desktop_chat.models.reply_model import Reply
+from desktop_chat.models.decoding import Decoder
+from desktop_chat.models.generator import Generator
 from training.corpora.general import feelings
 from training.corpora.records import Chat
 from training.corpora.spelling import tidy
@@ -60,18 +59,15 @@ def wrong_moods(examples: Examples) -> Negatives:
     return Negatives(examples, torch.cat([glad, low]), examples.reply_vectors(opposite))
 
 
-@torch.inference_mode()
 def near_misses(generator: Generator, examples: Examples, count: int, seed: int) -> Negatives:
     """Samples for the second side's turns, drawn warm so that most go astray."""
     rows = [row for row, (_, turn) in enumerate(examples.places) if turn in (1, 3, 5)]
-    chosen, texts = [], []
+    decoder, chosen, texts = Decoder(generator.saved()), [], []
     for row in random.Random(seed).sample(rows, min(count, len(rows))):
         number, turn = examples.places[row]
         chat = examples.chats[number]
         (dialogue,) = tokenise(generator, [Chat(chat.turns[:turn], chat.voices, chat.facts)])
-        replies = [Reply(0, turn, dialogue.voices[1], [])] * EACH
-        reading = generator.model.read([dialogue])
-        samples = sample_replies(generator.model, reading, replies, [1.1] * EACH, seed + row)
+        samples = decoder.sample(decoder.read(dialogue), [1.1] * EACH, seed + row)
         if len(samples) == EACH:
             chosen.append(row)
             texts += [generator.subwords.decode(sample.tokens) for sample in samples]

@@ -1,4 +1,4 @@
-"""Train the judge on the labelled samples: `python -m training.replies.judge`."""
+"""Train the screen and the judge on the labelled samples: `python -m training.replies.judge`."""
 
 import hashlib
 import json
@@ -16,8 +16,9 @@ from torch.nn.functional import softplus
 
 from desktop_chat.chat.writing import Writer
 from desktop_chat.core import paths
-from desktop_chat.models.judge import Evidence, Judge, gather_evidence
-from desktop_chat.models.reply_files import Generator
+from desktop_chat.models.decoding import Decoder
+from desktop_chat.models.judge import Judge, Screen
+from desktop_chat.models.judging import gather_evidence, glance
 from training.replies.labelling import JUDGED, SHOWN, WORK
 
 EPOCHS, BATCH = 4, 16
@@ -29,6 +30,8 @@ class Case(NamedTuple):
     signs: Tensor
     sentences: Tensor
     messages: Tensor
+    plain_signs: Tensor
+    phrases: Tensor
     counts: Tensor
     """(SHOWN,): each reply's sentences."""
     labels: Tensor
@@ -39,32 +42,33 @@ def read_cases(file: Path, folder: Path) -> list[Case]:
     sources = (file, folder / "weights.safetensors", folder / "ranker.safetensors")
     cache = WORK / hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:16]
     if not cache.exists():
-        generator = Generator.load(folder)
+        decoder = Decoder.load(folder)
         tensors: dict[str, Tensor] = {}
         for number, case in enumerate(map(json.loads, file.read_text("utf-8").splitlines())):
             context = case["turns"], case["facts"]
-            drafts = Writer(generator, case["voice"]).as_drafts(*context, case["replies"])
+            drafts = Writer(decoder, case["voice"]).as_drafts(*context, case["replies"])
             counts, labels = list(map(len, drafts)), list(map(int, case["labels"]))
-            parts = (*gather_evidence(*context, drafts), torch.tensor(counts), torch.tensor(labels))
-            tensors |= {f"{number}/{n}": part.contiguous().clone() for n, part in enumerate(parts)}
+            seen = (*gather_evidence(*context, drafts), *glance(case["turns"][-1], drafts))
+            parts = map(torch.tensor, (*seen, counts, labels))
+            tensors |= {f"{number}/{n}": part for n, part in enumerate(parts)}
         WORK.mkdir(parents=True, exist_ok=True)
         save_file(tensors, cache)
     tensors, size = load_file(cache), len(Case._fields)
     return [Case(*(tensors[f"{c}/{n}"] for n in range(size))) for c in range(len(tensors) // size)]
 
 
-def verdicts(judge: Judge, cases: Sequence[Case]) -> tuple[Tensor, Tensor, Tensor]:
+def verdicts(judge: Judge | Screen, cases: Sequence[Case]) -> tuple[Tensor, Tensor, Tensor]:
     """Each (cases, SHOWN): the logits of sensible and of specific, and the labels."""
-    signs, sentences, messages, counts, labels = map(torch.cat, zip(*cases, strict=True))
-    each = judge(Evidence(signs, sentences, messages))
+    *seen, counts, labels = map(torch.cat, zip(*cases, strict=True))
+    each = judge(*seen[:3]) if isinstance(judge, Judge) else judge(*seen[3:])
     whole = torch.zeros(len(counts), 2).index_add(0, torch.repeat_interleave(counts), each)
     logits = (whole - (-whole.clamp(max=-1e-5).expm1()).log()).view(-1, SHOWN, 2)
     return logits[..., 0], -logits[..., 1], labels.view(-1, SHOWN)
 
 
-def train(cases: list[Case]) -> Judge:
+def train(kind: type[Judge | Screen], cases: list[Case]) -> Judge | Screen:
     torch.manual_seed(0)
-    judge, rng = Judge(), random.Random(0)
+    judge, rng = kind(), random.Random(0)
     meaning = [p for name, p in judge.named_parameters() if not name.startswith("from_signs")]
     signs: dict[str, Any] = {"params": judge.from_signs.parameters(), "lr": 2e-2, "weight_decay": 0}
     optimizer = torch.optim.AdamW([signs, {"params": meaning}], lr=2e-3, weight_decay=0.3)
@@ -89,12 +93,14 @@ def main() -> None:
     files = [read_cases(file, folder) for file in sorted(JUDGED.glob("*.jsonl"))]
     # Every round answers the same messages in the same order, so these are unseen in all of them.
     held_out = [case for cases in files for case in cases[-40:]]
-    sensible, _, labels = verdicts(train([c for cases in files for c in cases[:-50]]), held_out)
-    picked = labels.gather(1, sensible.argmax(1, keepdim=True))
-    chance, chosen = ((some > 0).float().mean() for some in (labels, picked))
-    print(f"Held out: {chance:.0%} are sensible, and {chosen:.0%} of its picks.", file=sys.stderr)
-    judge = train([case for cases in files for case in cases])
-    save_file(judge.state_dict(), folder / "judge.safetensors")
+    for kind in (Screen, Judge):
+        name, trial = kind.__name__.lower(), train(kind, [c for some in files for c in some[:-50]])
+        sensible, _, labels = verdicts(trial, held_out)
+        picked = labels.gather(1, sensible.argmax(1, keepdim=True))
+        chance, chosen = ((some > 0).float().mean() for some in (labels, picked))
+        print(f"Held out: {chance:.0%} are sensible; {name}'s picks, {chosen:.0%}", file=sys.stderr)
+        final = train(kind, [case for cases in files for case in cases])
+        save_file(final.state_dict(), folder / f"{name}.safetensors")
 
 
 if __name__ == "__main__":

@@ -15,8 +15,8 @@ from typing import Any
 from desktop_chat.chat.repetition import Repetition
 from desktop_chat.chat.writing import Writer
 from desktop_chat.core import paths
+from desktop_chat.models.decoding import Decoder
 from desktop_chat.models.encoder import shared_encoder
-from desktop_chat.models.reply_files import Generator
 from training.corpora.everyday import messages, starter_facts
 from training.corpora.records import letters
 from training.data import RUNS
@@ -28,7 +28,7 @@ SHOWN = 8
 
 
 def sample(conversations: list[list[str]], rng: random.Random) -> Iterator[dict[str, Any]]:
-    generator, all_facts = Generator.load(paths.resource("reply_model")), starter_facts()
+    decoder, all_facts = Decoder.load(paths.resource("reply_model")), starter_facts()
     tested = {letters(text) for name in ("test", "long_chat") for text in messages(name)}
     encode = shared_encoder().encode
     for conversation in conversations:
@@ -38,8 +38,13 @@ def sample(conversations: list[list[str]], rng: random.Random) -> Iterator[dict[
         for text in (text for text in conversation if letters(text) not in tested):
             facts = [known[n] for n in (-encode(known) @ encode([text])[0]).argsort()[:3]]
             fresh = Repetition(turns[1::2], text).is_fresh
-            ranked = Writer(generator, voice).candidates(
-                [*turns, text], facts, rng.getrandbits(32), may_shorten=True, keep=fresh
+            ranked = Writer(decoder, voice).candidates(
+                [*turns, text],
+                facts,
+                rng.getrandbits(32),
+                may_shorten=True,
+                keep=fresh,
+                shortlist=SHOWN,
             )
             replies = [candidate.text for candidate in ranked]
             if len(replies) >= SHOWN:

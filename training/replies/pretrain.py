@@ -9,7 +9,7 @@ from pathlib import Path
 
 from desktop_chat.learning.loop import Recipe
 from desktop_chat.models.dialogue import Dialogue
-from desktop_chat.models.reply_files import Generator
+from desktop_chat.models.generator import Generator
 from training.corpora.cleaning import cleaned
 from training.data import RUNS
 from training.replies.run import Run, Stage, join_processes, once

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from desktop_chat.models.encoder import WIDTH, shared_encoder
-from desktop_chat.models.ranker import FACTS, TURNS
+from desktop_chat.models.judging import FACTS, TURNS
 from training.corpora.records import Chat
 from training.data import RUNS
 

@@ -8,8 +8,9 @@ from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from desktop_chat.models.reply_files import Generator
-from desktop_chat.models.reply_model import ReplyModel, Shape
+from desktop_chat.models.generator import Generator
+from desktop_chat.models.reply_model import ReplyModel
+from desktop_chat.models.saved_model import Shape
 from desktop_chat.models.tokenizer import Subwords
 from training.corpora.cleaning import cleaned
 from training.corpora.everyday import USER_VOICE, starter_facts

@@ -18,7 +18,7 @@ from desktop_chat.learning.plans import Plan
 from desktop_chat.learning.sessions import hold_out
 from desktop_chat.learning.versions import OWN_VOICE, START_VOICE, version_folder
 from desktop_chat.learning.voice_data import perplexity_per_character
-from desktop_chat.models.reply_files import Generator
+from desktop_chat.models.generator import Generator
 from desktop_chat.store.conversations import start_conversation
 from desktop_chat.store.database import open_store
 from training.voices.speakers import PARTNER, Speaker

@@ -104,6 +104,11 @@ class Matcher:
     def wordings(self, lesson: int) -> list[list[str]]:
         return [self._words[row] for row in np.flatnonzero(self._lessons == lesson)]
 
+    def fewest_new_words(self, words: set[str]) -> int:
+        """How many of the words, typos aside, are in no wording of the lesson that has the most."""
+        spellings = [{word, self._speller.mend(word)} for word in words]
+        return min(sum(map(known.isdisjoint, spellings)) for known in self._vocabularies)
+
     def _by_meaning(self, text: str, words: list[str]) -> Match | None:
         message = self._reader.read([words])
         vector = meaning.sentence_vectors(message)[0]
@@ -179,6 +184,11 @@ class Matcher:
                 or (in_doubt and near_misses.changes_subject(words, wordings))
             )
         return Match(lesson, prompt, min(float(cosines[row]), 1.0), words, bool(confident))
+
+    @functools.cached_property
+    def _vocabularies(self) -> list[set[str]]:
+        lessons = np.unique(self._lessons)
+        return [{word for words in self.wordings(lesson) for word in words} for lesson in lessons]
 
     @functools.cached_property
     def _classifier(self) -> NgramClassifier:
