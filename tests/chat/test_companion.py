@@ -7,6 +7,7 @@ from desktop_chat.chat.companion import Companion
 from desktop_chat.chat.personas import find_persona
 from desktop_chat.cli.main import cli
 from desktop_chat.core.errors import UserError
+from desktop_chat.models.encoder import shared_encoder
 from desktop_chat.store.conversations import latest_messages, start_conversation
 
 
@@ -34,7 +35,11 @@ def test_a_blank_line_starts_a_new_conversation():
 
 
 def test_a_seed_repeats_the_reply():
-    first, second = (run("say", "I painted the fence", "--new", "--seed", "3") for _ in range(2))
+    def say():
+        shared_encoder().remembered.clear()  # As in a new process.
+        return run("say", "I painted the fence", "--new", "--seed", "3")
+
+    first, second = say(), say()
     assert first == second
     assert first[0]["source"] == "model"
     assert len(set(first[0]["suggestions"])) == 3

@@ -73,15 +73,17 @@ def our_replies(name: str, no_store: bool) -> Iterator[Callable[[str], str]]:
 
 @contextmanager
 def peer_replies(name: str) -> Iterator[Callable[[str], str]]:
-    from benchmarks.contests.llm import chat_turn, prompt_for, served
+    from benchmarks.contests.llm import chat_turn, load, prompt_for
 
     facts = " ".join(starter_facts()[name.lower()])
     system = chat_turn("system", f"You are {name}. Answer briefly, as {name}. About you: {facts}")
-    with served("HuggingFaceTB/SmolLM2-360M-Instruct", "Q8_0") as ask:
-        options = {"n_predict": 24, "temperature": 0}
-        yield lambda text: ask("/completion", prompt=system + prompt_for(text), **options)[
-            "content"
-        ]
+    llm = load("HuggingFaceTB/SmolLM2-360M-Instruct", "Q8_0")
+
+    def reply_to(question: str) -> str:
+        answer = llm(system + prompt_for(question), max_tokens=24, temperature=0)
+        return answer["choices"][0]["text"]
+
+    yield reply_to
 
 
 def evaluate(no_store: bool, peer: bool, show_misses: bool) -> None:

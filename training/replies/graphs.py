@@ -11,7 +11,7 @@ from typing import Any
 import onnx
 import torch
 from onnx import helper
-from onnxscript import opset20 as op
+from onnxscript import opset20
 from torch import Tensor, nn
 from torch.export import Dim
 from torch.export._patches import register_lstm_while_loop_decomposition
@@ -45,6 +45,7 @@ def _int8_linear(inputs: Any, weight: Any, bias: Any = None) -> Any:
 
     They keep to 7 bits, because with 8 the sums overflow on processors without VNNI.
     """
+    op: Any = opset20
     peaks = op.ReduceMax(op.Abs(weight), op.Constant(value_ints=[1]))
     scales = op.Max(op.Div(peaks, op.Constant(value_float=64.0)), op.Constant(value_float=1e-12))
     rounded = op.Transpose(op.Cast(op.Round(op.Div(weight, scales)), to=onnx.TensorProto.INT8))
@@ -82,7 +83,8 @@ def export(
     shapes = _leave_room(model.graph, names)
     # The exporter's notes hold this checkout's paths.
     graph = model.graph
-    for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
+    parts: list[Any] = [model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer]
+    for part in parts:
         part.ClearField("metadata_props")
     graph.ClearField("value_info")
     onnx.save(model, paths.resource("graphs", f"{name}.onnx"))

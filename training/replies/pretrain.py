@@ -2,15 +2,17 @@
 
 import argparse
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from desktop_chat.learning.loop import Recipe
-from desktop_chat.models.dialogue import Dialogue
+from desktop_chat.models.dialogue import MAX_TURNS, Dialogue
 from desktop_chat.models.generator import Generator
 from training.corpora.cleaning import cleaned
+from training.corpora.records import Chat
 from training.data import RUNS
 from training.replies.run import Run, Stage, join_processes, once
 from training.replies.shards import tokenise, write_shards
@@ -59,6 +61,7 @@ STAGES = (
         dropout=0.05,
     ),
 )
+JOINED_SHARE = 0.6
 VALIDATED_ON = ("persona_chat", "empathetic_dialogues", "everyday")
 
 
@@ -66,16 +69,29 @@ def mixture(
     generator: Generator, stage: Stage, scale: float, rng: random.Random
 ) -> Iterator[Dialogue]:
     for corpus, passes in stage.passes.items():
-        for chat in cleaned(corpus):
-            copies = int(passes * scale + rng.random())
-            if copies:
-                yield from list(tokenise(generator, [chat])) * copies
+        chats = (c for c in cleaned(corpus) for _ in range(int(passes * scale + rng.random())))
+        yield from tokenise(generator, joined(chats, rng) if corpus == "everyday" else chats)
 
 
-def prepare(folder: Path, stage: Stage, scale: float, seed: int) -> None:
+def joined(chats: Iterable[Chat], rng: random.Random) -> Iterator[Chat]:
+    """Short conversations of one voice end to end, which teaches leaving an old subject behind."""
+    shuffled, pending = list(chats), dict[tuple[str, str], Chat]()
+    rng.shuffle(shuffled)
+    for chat in shuffled:
+        if (earlier := pending.pop(chat.voices, None)) is not None:
+            if len(earlier.turns) + len(chat.turns) <= MAX_TURNS and rng.random() < JOINED_SHARE:
+                chat = replace(chat, turns=earlier.turns + chat.turns)
+            else:
+                yield earlier
+        pending[chat.voices] = chat
+    yield from pending.values()
+
+
+def prepare(folder: Path, stage: Stage, scale: float, seed: int, start: Path | None) -> None:
     """Make the starting model and the stage's shards, unless an earlier attempt has."""
     if not (folder / "start").exists():
-        untrained_generator(STAGES[0].passes, seed).save(folder / "start")
+        first = Generator.load(start) if start else untrained_generator(STAGES[0].passes, seed)
+        first.save(folder / "start")
     if not (folder / stage.name).exists():
         rng = random.Random(f"{seed}/{stage.name}")
         generator = Generator.load(folder / "start")
@@ -94,10 +110,11 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, default=RUNS / "replies")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies every stage's length")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--start", type=Path, help="a trained model to go on from")
     options = parser.parse_args()
     device = join_processes()
     for stage in STAGES:
-        once(partial(prepare, options.folder, stage, options.scale, options.seed))
+        once(partial(prepare, options.folder, stage, options.scale, options.seed, options.start))
     generator = Generator.load(options.folder / "start", device)
     run = Run(
         options.folder, generator, validation_sets(generator), seed=options.seed, recipe=Recipe()

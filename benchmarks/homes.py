@@ -1,0 +1,103 @@
+"""Data folders to time things in: a small one, and one ten times the usual size."""
+
+import csv
+import os
+import random
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import islice
+from pathlib import Path
+from unittest import mock
+
+from sqlite_utils import Database
+
+from benchmarks.contests.rounds import KEPT
+from desktop_chat.chat.personas import find_persona
+from desktop_chat.core.facts import USER, Fact
+from desktop_chat.core.records import Role
+from desktop_chat.knowledge.knowledge import Knowledge
+from desktop_chat.knowledge.lexicon import lexicon
+from desktop_chat.store.conversations import add_message, start_conversation
+from desktop_chat.store.database import open_store, transaction
+from desktop_chat.store.facts import add_fact
+from training.corpora.general import empathetic_dialogues
+
+SMALL, LARGE = 1_000, 100_000
+MESSAGES_A_FACT = 10
+PERSON = "Robin"
+
+
+def history(count: int) -> list[tuple[int, str, str]]:
+    """(conversation, sender, text), from EmpatheticDialogues."""
+    rows = (
+        (number, ("Me", PERSON)[place % 2], text)
+        for number, chat in enumerate(empathetic_dialogues())
+        for place, text in enumerate(chat.turns)
+    )
+    return list(islice(rows, count))
+
+
+def write_table(path: Path, heading: tuple[str, ...], rows: list) -> Path:
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([heading, *rows])
+    return path
+
+
+def write_history(path: Path, count: int) -> Path:
+    return write_table(path, ("conversation", "sender", "text"), history(count))
+
+
+@contextmanager
+def filled_home(count: int) -> Iterator[Path]:
+    """Use a scratch data folder, and yield the folder around it.
+
+    PERSON has `count` imported and indexed messages, the first starter has a conversation as long,
+    and the user has a tenth as many facts.
+    """
+    kept = KEPT / f"home-{count}"
+    with tempfile.TemporaryDirectory() as scratch:
+        home = Path(scratch, "home")
+        with mock.patch.dict(os.environ, DESKTOP_CHAT_HOME=str(home)):
+            if kept.exists():
+                shutil.copytree(kept, home)
+            else:
+                with closing(open_store()) as db:
+                    _import(db, write_history(Path(scratch, "export.csv"), count))
+                    _converse(db, count)
+                    _tell(db, count // MESSAGES_A_FACT)
+                shutil.copytree(home, kept)
+            yield Path(scratch)
+
+
+def _import(db: Database, export: Path) -> None:
+    from desktop_chat.chat.voice_learning import learn_voice
+    from desktop_chat.chat.voice_records import VoiceRequest
+    from desktop_chat.knowledge.recall import Recall
+
+    done = learn_voice(VoiceRequest((export,), (PERSON,), ("Me",), max_seconds=0), lambda _: None)
+    recall = Recall(db)
+    while recall.catch_up(done.persona_id):
+        pass
+
+
+def _converse(db: Database, count: int) -> None:
+    persona = find_persona(db, None)
+    with transaction(db):
+        chat = start_conversation(db, persona.id).id
+        for number, (_, _, text) in enumerate(history(count)):
+            role: Role = "persona" if number % 2 else "user"
+            add_message(db, chat, role, persona.name if number % 2 else "Me", text)
+
+
+def _tell(db: Database, count: int) -> None:
+    """Half the facts are triples, and half are plain statements."""
+    rng, nouns = random.Random(0), sorted(lexicon().common & lexicon().nouns.keys())
+    with transaction(db):
+        for _ in range(count // 2):
+            one, other = rng.sample(nouns, 2)
+            liked, left = f"I like {one}.", f"I left the {one} by the {other}."
+            add_fact(db, Fact(text=liked, said=liked, node=USER, relation="likes", value=one), one)
+            add_fact(db, Fact(text=left, said=left, node=USER))
+    Knowledge(db).warm_up(find_persona(db, None))
