@@ -23,7 +23,12 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.keys) - CONTESTS.keys():
         parser.error(f"there is no contest named {', '.join(unknown)}")
-    os.environ |= {"OMP_NUM_THREADS": str(THREADS), "HF_HUB_DISABLE_TELEMETRY": "1"}
+    # The peers train in fp32, so we do too. `training_vs_toolkit` adds our speed in bf16.
+    os.environ |= {
+        "DESKTOP_CHAT_BF16": "0",
+        "OMP_NUM_THREADS": str(THREADS),
+        "HF_HUB_DISABLE_TELEMETRY": "1",
+    }
     ratios = {}
     for key in options.keys or CONTESTS:
         ours, peer, unit = CONTESTS[key]

@@ -1,14 +1,17 @@
 """Learning the same replies from the same context: our loop, and JoeyNMT's attention LSTM."""
 
+import os
 import random
 from itertools import chain, islice
 from types import SimpleNamespace
+from unittest import mock
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from benchmarks.contests.rounds import Side, seconds
 from desktop_chat.core import paths
+from desktop_chat.learning import precision
 from desktop_chat.learning.batches import make_batches
 from desktop_chat.learning.loop import Recipe, Trainer
 from desktop_chat.models.dialogue import Dialogue, Tokens
@@ -49,6 +52,13 @@ def ours() -> Side:
         learn()
     operations = counter.get_total_flops() + _lstm_operations(generator, dialogues, tokens)
     square = torch.randn(2048, 2048)
+    in_bf16 = {}
+    with mock.patch.dict(os.environ, {precision.VARIABLE: ""}):
+        trainer.mixed = None
+        learn()
+    if trainer.mixed:
+        in_bf16["tokens_a_second_in_bf16"] = tokens / seconds(learn)
+    trainer.mixed = False
     yield {}
     while True:
         elapsed = seconds(learn)
@@ -59,6 +69,7 @@ def ours() -> Side:
             "matmul_gflops": peak / 1e9,
             "share_of_matmul": operations / elapsed / peak,
             "parameters": sum(weight.numel() for weight in generator.model.parameters()),
+            **in_bf16,
         }
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,8 +15,9 @@ from torch import distributed, nn
 from desktop_chat.core.files import replacing
 from desktop_chat.learning.batches import make_batches
 from desktop_chat.learning.optimizer import Group, RotatedAdam
+from desktop_chat.learning.precision import suits_bf16
 from desktop_chat.models.dialogue import Dialogue
-from desktop_chat.models.reply_model import Reply, ReplyModel, target_replies
+from desktop_chat.models.reply_model import ReplyModel, target_replies
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class Trainer:
     def __init__(self, model: ReplyModel, recipe: Recipe, *, seed: int = 0) -> None:
         self.model, self.recipe, self.seed = model, recipe, seed
         self.steps = 0
+        self.mixed: bool | None = None
+        """Whether it computes in bf16. The first step finds out."""
         self._pieces = 1
         self._optimizer = RotatedAdam(_parameter_groups(model, recipe))
         shared = distributed.is_available() and distributed.is_initialized()
@@ -56,6 +59,8 @@ class Trainer:
         tokens = sum(len(reply.tokens) for reply in target_replies(batch))
         self.model.train()
         self.model.dropout.p = self.recipe.dropout
+        if self.mixed is None:
+            self.mixed = suits_bf16(self.model, lambda: self._loss(self.model, batch))
         # Seeding each step makes a resumed run repeat an unbroken one.
         torch.manual_seed(hash((self.seed, self.steps, self._rank)))
         loss = self._backward_in_memory(batch, tokens)
@@ -88,18 +93,18 @@ class Trainer:
             piece = share[index::pieces]
             waits = self._parallel.no_sync() if self._parallel and index < pieces - 1 else None
             with waits or nullcontext():
-                with _mixed_precision(self.model.device):
-                    network = self._parallel or self.model
-                    loss = -network(piece, self._replies(piece), self.recipe.rivals).sum() * weight
+                with torch.autocast(self.model.device.type, torch.bfloat16, bool(self.mixed)):
+                    loss = self._loss(self._parallel or self.model, piece) * weight
                 # DistributedDataParallel averages the gradients, where we want their sum.
                 (loss * self._world).backward()
             total += loss.detach()
         return total
 
-    def _replies(self, dialogues: Sequence[Dialogue]) -> list[Reply]:
+    def _loss(self, network: nn.Module, dialogues: Sequence[Dialogue]) -> torch.Tensor:
         replies = target_replies(dialogues)
         blind = (torch.rand(len(replies)) < self.recipe.blind_share).tolist()
-        return [reply._replace(blind=flag) for reply, flag in zip(replies, blind, strict=True)]
+        replies = [reply._replace(blind=flag) for reply, flag in zip(replies, blind, strict=True)]
+        return -network(dialogues, replies, self.recipe.rivals).sum()
 
     def save(self, path: Path, notes: dict[str, Any]) -> None:
         """Write a checkpoint, with the caller's own notes on where it was."""
@@ -139,13 +144,6 @@ def measure(model: ReplyModel, dialogues: Iterable[Dialogue]) -> tuple[float, in
         loss -= likelihoods.sum().item()
         tokens += len(likelihoods)
     return loss, tokens
-
-
-def _mixed_precision(device: torch.device) -> AbstractContextManager[Any]:
-    """bf16 on a GPU that has it. CPUs stay in fp32, as bf16 LSTMs crash or crawl on many."""
-    if device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False):
-        return torch.autocast("cuda", torch.bfloat16)
-    return nullcontext()
 
 
 def _parameter_groups(model: ReplyModel, recipe: Recipe) -> list[Group]:
