@@ -57,18 +57,25 @@ def filled_home(count: int) -> Iterator[Path]:
     and the user has a tenth as many facts.
     """
     kept = KEPT / f"home-{count}"
+    if not kept.exists():
+        with _scratch_home() as home:
+            with closing(open_store()) as db:
+                _import(db, write_history(home.with_name("export.csv"), count))
+                _converse(db, count)
+                _tell(db, count // MESSAGES_A_FACT)
+            shutil.copytree(home, kept)
+    with _scratch_home() as home:
+        shutil.copytree(kept, home)
+        os.sync()  # Or the first write to be timed would wait for the whole copy.
+        yield home.parent
+
+
+@contextmanager
+def _scratch_home() -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch, "home")
         with mock.patch.dict(os.environ, DESKTOP_CHAT_HOME=str(home)):
-            if kept.exists():
-                shutil.copytree(kept, home)
-            else:
-                with closing(open_store()) as db:
-                    _import(db, write_history(Path(scratch, "export.csv"), count))
-                    _converse(db, count)
-                    _tell(db, count // MESSAGES_A_FACT)
-                shutil.copytree(home, kept)
-            yield Path(scratch)
+            yield home
 
 
 def _import(db: Database, export: Path) -> None:

@@ -1,31 +1,28 @@
-"""How soon a long conversation opens, and the longest event-loop stall of each action.
+"""Each action in the window, in the small and the large data folder: its time and longest stall.
 
     xvfb-run -a python -m benchmarks.window
 
-A timer ticks every millisecond, and an action's stall is the longest gap between two ticks, from
-the action until the worker is idle again. `cpu_ms` is the most processor time that this process
-used within one gap: where it is far below the stall, other programs were in the way.
+An action lasts until the worker is idle again. A timer ticks every millisecond meanwhile, and the
+stall is the longest gap between two ticks.
 """
 
-import os
-import tempfile
+import resource
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from concurrent.futures import ProcessPoolExecutor
+from itertools import pairwise
+from multiprocessing import get_context
 from pathlib import Path
-from typing import cast
 
-import click
 from PySide6.QtCore import Qt, QTimer
 
-from benchmarks.window_driver import Driver, fill_conversation, pause, write_export
+from benchmarks.homes import LARGE, SMALL, filled_home
+from benchmarks.window_driver import Driver, pause, write_export
 from desktop_chat.chat.transcripts import export_conversation
-from desktop_chat.cli.common import emit, json_option
-from desktop_chat.store.database import open_store
 from desktop_chat.ui.app import make_application
 from desktop_chat.ui.memory.page import GRAPH
 from desktop_chat.ui.persona_view import CHAT, MEMORY, PROFILE, REPLIES
-from desktop_chat.ui.responsiveness import Collector
+from desktop_chat.ui.responsiveness import keep_responsive
 
 Action = tuple[str, Callable[[], object]]
 
@@ -33,26 +30,21 @@ Action = tuple[str, Callable[[], object]]
 class Stopwatch(QTimer):
     def __init__(self) -> None:
         super().__init__(interval=1, timerType=Qt.TimerType.PreciseTimer)
-        self.timeout.connect(self._tick)
+        self.timeout.connect(lambda: self._ticks.append(time.perf_counter()))
 
-    def measure(self, ui: Driver, action: Callable[[], object]) -> tuple[float, float]:
-        """The longest gap in milliseconds: on the clock, and in processor time."""
-        self._longest = (0.0, 0.0)
-        self._last = (time.perf_counter(), time.process_time())
+    def measure(self, ui: Driver, action: Callable[[], object]) -> str:
+        self._ticks = [time.perf_counter()]
         self.start()
         action()
         ui.settle()
+        elapsed = time.perf_counter() - self._ticks[0]
         pause(40)
         self.stop()
-        return 1000 * self._longest[0], 1000 * self._longest[1]
-
-    def _tick(self) -> None:
-        now = (time.perf_counter(), time.process_time())
-        clock, own = now[0] - self._last[0], now[1] - self._last[1]
-        self._longest, self._last = (max(self._longest[0], clock), max(self._longest[1], own)), now
+        stall = max(later - earlier for earlier, later in pairwise(self._ticks))
+        return f"{1000 * elapsed:,.0f} ms, stall {1000 * stall:.0f}"
 
 
-def actions(ui: Driver, folder: Path, train: bool) -> Iterator[Action]:
+def actions(ui: Driver, folder: Path) -> Iterator[Action]:
     window, history = ui.window, ui.chat.history
 
     def scroll() -> None:
@@ -62,7 +54,7 @@ def actions(ui: Driver, folder: Path, train: bool) -> Iterator[Action]:
             pause(4)
 
     def search() -> None:
-        window.sidebar.search.setText("kettle")
+        window.sidebar.search.setText("birthday")
         ui.wait_until(lambda: window.sidebar.found.rows)
 
     def export() -> None:
@@ -90,6 +82,8 @@ def actions(ui: Driver, folder: Path, train: bool) -> Iterator[Action]:
         lambda: ui.click_row(window.sidebar.found, window.sidebar.found.rows[-1].title),
     )
     window.sidebar.search.clear()
+    yield "switch persona", lambda: ui.click_row(window.sidebar.personas, "Theo")
+    yield "open the long conversation", lambda: ui.click_row(window.sidebar.personas, "Mira")
     yield "export the conversation", export
     yield "open Memory", lambda: window.show_tab(MEMORY)
     yield "show the graph", lambda: window.view.page.mode.setCurrentIndex(GRAPH)
@@ -101,50 +95,35 @@ def actions(ui: Driver, folder: Path, train: bool) -> Iterator[Action]:
     yield "open the wizard", window.open_wizard
     chat = write_export(folder / "chat.txt", 100)
     yield "read an export", lambda: ui.choose_export(chat)
-    if train:
-        yield "train, and chat meanwhile", learn
+    yield "train, and chat meanwhile", learn
     window.show_tab(CHAT)
     yield "change the theme", lambda: window.services.set_look(theme="dark")
     yield "change the text size", lambda: window.services.step_text_size(1)
 
 
-@click.command()
-@click.option("--messages", default=100_000, show_default=True)
-@click.option("--train/--no-train", default=True)
-@json_option
-def main(messages: int, train: bool, as_json: bool) -> None:
-    with tempfile.TemporaryDirectory() as name:
-        os.environ["DESKTOP_CHAT_HOME"] = str(Path(name, "home"))
-        with closing(open_store()) as db:
-            fill_conversation(db, messages)
+def measure(count: int) -> dict[str, str]:
+    with filled_home(count) as folder:
         make_application()
         ui, stopwatch = Driver(), Stopwatch()
-        Collector(ui.window.services.worker)
+        keep_responsive(ui.window.services.worker)
         try:
             ui.wait_until(lambda: ui.messages)
-            for what, action in actions(ui, Path(name), train):
-                stall, busy = stopwatch.measure(ui, action)
-                record = {"action": what, "stall_ms": round(stall), "cpu_ms": round(busy)}
-                emit(as_json, record, f"{what:28} stall {stall:4.0f} ms, CPU {busy:4.0f} ms")
-
-            ui.click_row(ui.window.sidebar.personas, "Theo")
-            start = time.perf_counter()
-            ui.window.open_chat(cast(int, ui.window.sidebar.personas.rows[0].key))
-            ui.wait_until(lambda: ui.messages)
-            ui.window.repaint()
-            open_ms = round(1000 * (time.perf_counter() - start))
-            ui.settle()
+            figures = {what: stopwatch.measure(ui, action) for what, action in actions(ui, folder)}
             pause(1500)
             start = time.process_time()
             pause(2000)
-            idle_ms = round(500 * (time.process_time() - start), 1)
-            emit(
-                as_json,
-                {"messages": messages, "open_ms": open_ms, "idle_cpu_ms_per_s": idle_ms},
-                f"{messages:,} messages open in {open_ms} ms; idle, {idle_ms} ms of CPU a second",
-            )
+            figures["idle"] = f"{500 * (time.process_time() - start):.1f} ms of CPU a second"
+            peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+            return figures | {"peak memory": f"{peak_mb} MB"}
         finally:
             ui.quit()
+
+
+def main() -> None:
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
+        small, large = fresh.map(measure, (SMALL, LARGE))
+    for what in small:
+        print(f"| {what} | {small[what]} | {large[what]} |")
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from desktop_chat.knowledge.words import (
     is_a,
     is_time,
     listed,
+    words,
 )
 from desktop_chat.store import facts as store
 
@@ -48,7 +49,11 @@ def conflicts(db: Database, claim: Claim, message: str = "") -> list[Fact]:
     """The current facts that cannot be true if the claim is."""
     fact = claim.fact
     if fact.relation is None or fact.value is None:
-        near = store.facts_with_words(db, fact.persona_id, fact.text.split(), _LIKE_STATEMENTS)
+        # Nearly every fact has an "I" or a "the", and ranking them all is slow.
+        telling = [word for word in words(fact.text) if word not in listed("function")]
+        near = store.facts_with_words(
+            db, fact.persona_id, telling or words(fact.text), _LIKE_STATEMENTS
+        )
         return [old for old in near if old.current and _supersedes(fact, old, message)]
     denies = claim.past or not fact.positive
     relations = [fact.relation, *(_DENIED_WITH.get(fact.relation, []) if denies else [])]

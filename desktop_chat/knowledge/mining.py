@@ -6,7 +6,6 @@ from datetime import datetime
 from sqlite_utils import Database
 
 from desktop_chat.core.facts import PERSONA, USER, Change
-from desktop_chat.core.private_details import has_private_details
 from desktop_chat.core.records import Persona, SavedMessage
 from desktop_chat.knowledge.claims import Claim, find_claims
 from desktop_chat.knowledge.erasure import GAP, Erased
@@ -70,6 +69,8 @@ def mine_history(
 
 def _promising(db: Database, messages: Sequence[SavedMessage]) -> list[tuple[SavedMessage, str]]:
     """The sentences worth the tagger's time, in order: the clearest, and of those the latest."""
+    from desktop_chat.core.private_details import has_private_details  # It is slow to import.
+
     erased, speaking, strong, weak = (
         Erased(db),
         listed("speaker") | {"our", "me"},

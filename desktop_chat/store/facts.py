@@ -129,8 +129,9 @@ def vectors_after(
     db: Database, persona_id: int | None, encoder: str, fact_id: int
 ) -> list[tuple[int, bytes]]:
     return db.execute(
-        "SELECT id, vector FROM facts NOT INDEXED"
-        " WHERE id > ? AND persona_id IS ? AND encoder = ? ORDER BY id",
+        "SELECT id, vector FROM facts WHERE id IN"
+        " (SELECT id FROM facts INDEXED BY facts_by_gist WHERE id > ? AND persona_id IS ?)"
+        " AND encoder = ? ORDER BY id",
         [fact_id, persona_id, encoder],
     ).fetchall()
 

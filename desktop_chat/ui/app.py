@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from desktop_chat.core import paths
 from desktop_chat.ui.kit.painting import app_icon
-from desktop_chat.ui.responsiveness import Collector
+from desktop_chat.ui.responsiveness import keep_responsive
 from desktop_chat.ui.services import TITLE
 from desktop_chat.ui.single_instance import SingleInstance
 from desktop_chat.ui.window import MainWindow
@@ -32,7 +32,7 @@ def run() -> int:
         return 0
     window = MainWindow()
     services = window.services
-    Collector(services.worker)
+    keep_responsive(services.worker)
     instance.knocked.connect(window.come_forward)
     sys.excepthook = lambda _kind, error, _trace: services.banner.warn(str(readable(error)))
     # Python's own handler would not run until the next event, and an idle window has none.
