@@ -1,16 +1,15 @@
 """Choosing a reply among the network's samples and a learned person's real replies."""
 
 import random
-import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, takewhile
 
 from desktop_chat.chat import imitation
 from desktop_chat.chat.decency import has_slur, is_decent, is_sexual
+from desktop_chat.chat.proofreading import Proofreader, with_right_articles
 from desktop_chat.chat.repetition import Repetition
-from desktop_chat.chat.writing import Writer
+from desktop_chat.chat.writing import CONTEXT_TURNS, Writer
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
-from desktop_chat.knowledge.wording import with_article
 
 ROUNDS = 4
 STALENESS_WEIGHT = 0.35
@@ -32,15 +31,6 @@ def may_say(persona: Persona, text: str) -> bool:
     return is_decent(text)
 
 
-def _with_right_articles(text: str) -> str:
-    """The decoder writes "a" before it knows which of the user's words it will copy."""
-
-    def mended(found: re.Match[str]) -> str:
-        return f"{found[1]}n {found[2]}" if with_article(found[2]).startswith("an ") else found[0]
-
-    return re.sub(r"\b(a|(?<![\w,] )A) ([a-z]+)", mended, text)
-
-
 def choose(
     writer: Writer,
     persona: Persona,
@@ -60,9 +50,10 @@ def choose(
     turns, learned = alternating_turns(messages), persona.kind == "learned"
     said = [message.text for message in messages if message.role == "persona"]
     repetition = Repetition([*said, *rejected], messages[-1].text)
+    is_sound = Proofreader(persona.name, [*turns[-CONTEXT_TURNS:], *facts], writer.knows).is_sound
 
     def keep(text: str) -> bool:
-        return repetition.is_fresh(text) and may_say(persona, text)
+        return repetition.is_fresh(text) and may_say(persona, text) and (learned or is_sound(text))
 
     unasked = 0 if learned else len(list(takewhile(lambda text: "?" not in text, said[:-4:-1])))
 
@@ -82,7 +73,7 @@ def choose(
                 bonus=bonus,
             )
             for candidate in candidates:
-                text = candidate.text if learned else _with_right_articles(candidate.text)
+                text = candidate.text if learned else with_right_articles(candidate.text)
                 if text == candidate.text or keep(text):
                     yield Proposal(text, Why("model", tuple(facts), candidate.confidence))
 

@@ -138,6 +138,8 @@ class Companion:
         def styled(proposal: Proposal | None) -> Proposal | None:
             return proposal and replace(proposal, text=in_manner(persona, proposal.text))
 
+        # Drawn first, since how much the other steps draw depends on what is already known.
+        for_writing = replace(moment, rng=random.Random(rng.getrandbits(64)))
         said = [*history, *moment.rejected]
         yield self.taught.reply(persona, text, rng, said)
         yield styled(admit_being_a_bot(persona, text, said, rng))
@@ -151,7 +153,7 @@ class Companion:
         noted = styled(knowledge.acknowledge(persona, moment.changes, said, rng))
         if any(map(_wants_confirming, moment.changes)):
             yield noted
-        written = self._write(moment)
+        written = self._write(for_writing)
         if written and persona.kind != "learned" and (written.why.confidence or 0) < DOUBTFUL:
             yield noted
         yield written

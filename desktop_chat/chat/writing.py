@@ -49,6 +49,10 @@ class Writer:
         self._decoder, self._subwords = decoder, decoder.subwords
         self._voice = decoder.voices.index(voice)
 
+    def knows(self, word: str) -> bool:
+        """Whether it writes the lower-case word in one piece, with or without a capital."""
+        return min(map(len, self._subwords.encode([word, word.title()]))) == 2
+
     def reply(self, turns: Sequence[str], facts: Sequence[str] = (), seed: int = 0) -> str:
         """The best candidate, unfiltered."""
         return next((best.text for best in self.candidates(turns, facts, seed)), "")

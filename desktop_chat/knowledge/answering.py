@@ -30,6 +30,8 @@ from desktop_chat.knowledge.words import content_words, has_word, words
 _MOST_QUESTIONS = 3
 _MOST_FINDINGS = 4
 _SAME_QUESTION = 0.62
+_MISHAP = re.compile(r"\bforgot(?:ten)? (?:about )?(?:my|our|the)\b[^?]*$", re.IGNORECASE)
+"""Memory offers what was forgotten if it can, but nobody has asked it."""
 
 
 class Answering:
@@ -58,6 +60,8 @@ class Answering:
 
     def admit_unknown(self, rng: random.Random) -> Proposal | None:
         for question in reversed(self._questions):
+            if _MISHAP.search(question.clause.text):
+                continue
             if text := admission(self._referents, question, rng):
                 return Proposal(text, Why("memory"))
         return None

@@ -98,11 +98,22 @@ def _is_name(value: str, speaks_of_names: bool) -> bool:
         return False
     if not speaks_of_names and (any(map(str.isdigit, value)) or _is_mistyped_mood(value)):
         return False
+    if not speaks_of_names and _is_participle(value):
+        return False
     describes = (
         found[0].endswith(("ing", "ed")) or set(found) <= lexicon().modifiers & lexicon().common
     )
     nationality = found[0] in lexicon().modifiers and is_a(value, "language")
     return speaks_of_names or (not nationality and (looks_like_name(value) or not describes))
+
+
+def _is_participle(value: str) -> bool:
+    """As in "im shook" and "im vibin". Robin is a noun as well, and Drew has his capital."""
+    if lexicon().is_noun(value) and value.endswith("in"):
+        return False
+    form = f"{value}g" if value.endswith("in") else value
+    base = lexicon().base(form)
+    return value.islower() and base != form and base in lexicon().verbs and form[-1] != "s"
 
 
 def _is_mistyped_mood(value: str) -> bool:

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from desktop_chat.chat.choosing import choose, may_say
+from desktop_chat.chat.proofreading import Proofreader
 from desktop_chat.chat.repetition import Repetition
 from desktop_chat.chat.writers import writer_for
 from desktop_chat.core.records import Persona, SavedMessage
@@ -83,3 +84,19 @@ def test_the_screen_and_the_judge_prefer_a_sound_reply_to_a_garbled_one():
     drafts = writer_for(MIRA, "cpu").as_drafts(turns, [], replies)
     for sound, garbled in (judge(turns, [], drafts)[:, 0], screen(turns[-1], drafts)[:, 0]):
         assert sound > garbled + 1
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_sound"),
+    [
+        ("I'm sorry you're peckishish.", False),
+        ("Souplin sounds delicious.", False),
+        ("Good to meet you, Mira.", False),
+        ("Hi Mira!", False),
+        ("I'm Mira, and I didn't know about Zorblat's soup.", True),
+        ("omg, zorblats and marmalades are the loveliest!", True),
+    ],
+)
+def test_a_garbled_copy_or_the_wrong_name_is_caught(reply, is_sound):
+    reader = Proofreader("Mira", ["im peckish, Zorblat has soup"], writer_for(MIRA, "cpu").knows)
+    assert reader.is_sound(reply) == is_sound

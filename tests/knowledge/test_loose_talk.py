@@ -90,3 +90,17 @@ def test_a_mistyped_request_to_forget_asks_first_and_takes_only_a_yes(talk):
     talk.say("pls forget my adress")
     talk.say("yes")
     assert not talk.facts("Quarry")
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [("im shook", None), ("im chillin", None), ("im robin", "Robin"), ("im Drew", "Drew")],
+)
+def test_a_slang_participle_is_no_introduction(talk, text, name):
+    talk.say(text)
+    assert [t[2] for t in talk.triples() if t[1] == "name"] == [name] * bool(name)
+
+
+def test_forgetting_a_birthday_asks_nothing(talk):
+    assert "don't know" not in (talk.say("I forgot my mom's birthday") or "")
+    assert "don't know" in talk.say("I forgot, when is my mom's birthday?")
