@@ -8,6 +8,8 @@ from itertools import groupby
 
 from training.corpora.records import Chat, read_tables, read_text
 
+Run = list[dict[str, str]]
+
 UNSEEN_CHITCHAT_SENDERS = 6
 """The most prolific senders are left out, so that learning a voice can be measured on them."""
 
@@ -58,17 +60,24 @@ def cornell_movie() -> Iterator[Chat]:
     return _with_own_voices(conversations, "film", min_turns=250)
 
 
+def chitchat_runs() -> list[list[Run]]:
+    """Each conversation, as its runs of messages from one sender."""
+    chats = json.loads(read_text("chitchat/dataset.json.xz")).values()
+    return [[run for run in chat["messages"] if run] for chat in chats]
+
+
+def unseen_senders(chats: list[list[Run]]) -> list[str]:
+    counts = Counter(message["sender"] for chat in chats for run in chat for message in run)
+    return [sender for sender, _ in counts.most_common(UNSEEN_CHITCHAT_SENDERS)]
+
+
 def chitchat() -> Iterator[Chat]:
+    chats = chitchat_runs()
     conversations = [
-        [(run[0]["sender"], "\n".join(message["text"] for message in run)) for run in runs]
-        for chat in json.loads(read_text("chitchat/dataset.json.xz")).values()
-        if (runs := [run for run in chat["messages"] if run])
+        [(run[0]["sender"], "\n".join(message["text"] for message in run)) for run in chat]
+        for chat in chats
     ]
-    messages: Counter[str] = Counter()
-    for conversation in conversations:
-        for sender, text in conversation:
-            messages[sender] += text.count("\n") + 1
-    unseen = {sender for sender, _ in messages.most_common(UNSEEN_CHITCHAT_SENDERS)}
+    unseen = set(unseen_senders(chats))
     seen = [turns for turns in conversations if unseen.isdisjoint(who for who, _ in turns)]
     return _with_own_voices(seen, "student", min_turns=200)
 

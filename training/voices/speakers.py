@@ -2,17 +2,15 @@
 
 import json
 import lzma
-from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from desktop_chat.core.records import Message, SavedMessage
 from desktop_chat.learning.sessions import Session, make_sessions
+from training.corpora.general import chitchat_runs, unseen_senders
 from training.data import data_path
 
-UNSEEN_SENDERS = 6
-"""Pretraining leaves out every conversation of the chitchat corpus's most prolific senders."""
 PARTNER = "Partner"
 
 
@@ -40,9 +38,8 @@ class Speaker:
 
 def chitchat_speakers(messages: int, later: int, *, skip: int = 0) -> list[Speaker]:
     """Each sender's two-person chats in order of time, from their message number `skip` on."""
-    with lzma.open(data_path("dialogue", "chitchat", "dataset.json.xz")) as file:
-        chats = [[m for run in chat["messages"] for m in run] for chat in json.load(file).values()]
-    counts = Counter(message["sender"] for chat in chats for message in chat)
+    everything = chitchat_runs()
+    chats = [[message for run in chat for message in run] for chat in everything]
     chats = [chat for chat in chats if len({message["sender"] for message in chat}) == 2]
     chats.sort(key=lambda chat: chat[0]["timestamp"])
     return [
@@ -55,7 +52,7 @@ def chitchat_speakers(messages: int, later: int, *, skip: int = 0) -> list[Speak
             ],
             (skip, messages, later),
         )
-        for number, (sender, _) in enumerate(counts.most_common(UNSEEN_SENDERS), 1)
+        for number, sender in enumerate(unseen_senders(everything), 1)
     ]
 
 
