@@ -83,6 +83,8 @@ def _claim(persona: Persona, locks: ExitStack) -> None:
         locks.enter_context(FileLock(folder / ".lock", timeout=0, mode=0o600))
     except Timeout:
         raise UserError(f"{persona.name} is being trained already. Let that finish.") from None
+    for left_by_a_stopped_job in folder.glob(".*.tmp"):
+        left_by_a_stopped_job.unlink()
 
 
 def _learned_persona(db: Database, request: VoiceRequest) -> Persona | None:
