@@ -32,6 +32,15 @@ def to_grid(items: Tensor, places: Tensor, shape: tuple[int, int]) -> Tensor:
     return empty.index_copy(0, places, items).unflatten(0, shape)
 
 
+def fused(lstm: nn.LSTM, inputs: Tensor, state: State | None = None) -> tuple[Tensor, State]:
+    """Call the LSTM. On CUDA it stays out of autocast, which would run cuDNN in fp16, whatever
+    type was asked for, and so lose small gradients."""
+    if not inputs.is_cuda:
+        return lstm(inputs, state)
+    with torch.autocast("cuda", enabled=False):
+        return lstm(inputs.float(), state and (state[0].float(), state[1].float()))
+
+
 def run_lstm(lstm: nn.LSTM, inputs: Tensor, lengths: Tensor, state: State | None = None) -> Tensor:
     """(total, input) to (total, hidden). `state` is a pair of (sequences, hidden).
 
@@ -54,7 +63,7 @@ def run_lstm(lstm: nn.LSTM, inputs: Tensor, lengths: Tensor, state: State | None
     outputs = []
     for block, (duration, rows) in zip(blocks, sizes, strict=True):
         carried = carried and (carried[0][:, :rows].contiguous(), carried[1][:, :rows].contiguous())
-        output, carried = lstm(block.unflatten(0, (duration, rows)), carried)
+        output, carried = fused(lstm, block.unflatten(0, (duration, rows)), carried)
         outputs.append(output.flatten(0, 1))
     kept = torch.cat(real).nonzero()[:, 0]
     return torch.cat(outputs).index_select(0, kept[source[kept].argsort()])

@@ -146,7 +146,7 @@ class ReplyModel(nn.Module):
 
     def follow(self, summaries: Tensor) -> Tensor:
         """Summaries (dialogues, turns, 2 * width) to the context before each turn and after all."""
-        contexts = self.dropout(self.context_norm(self.context_lstm(summaries)[0]))
+        contexts = self.dropout(self.context_norm(ragged.fused(self.context_lstm, summaries)[0]))
         return nn.functional.pad(contexts, (0, 0, 1, 0))
 
     def start(self, contexts: Tensor, turns: Tensor, voices: Tensor, blind: Tensor) -> Start:
