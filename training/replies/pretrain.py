@@ -75,15 +75,15 @@ def mixture(
 
 def joined(chats: Iterable[Chat], rng: random.Random) -> Iterator[Chat]:
     """Short conversations of one voice end to end, which teaches leaving an old subject behind."""
-    shuffled, pending = list(chats), dict[tuple[str, str], Chat]()
+    shuffled, pending = list(chats), dict[str, Chat]()
     rng.shuffle(shuffled)
     for chat in shuffled:
-        if (earlier := pending.pop(chat.voices, None)) is not None:
+        if (earlier := pending.pop(chat.voices[1], None)) is not None:
             if len(earlier.turns) + len(chat.turns) <= MAX_TURNS and rng.random() < JOINED_SHARE:
                 chat = replace(chat, turns=earlier.turns + chat.turns)
             else:
                 yield earlier
-        pending[chat.voices] = chat
+        pending[chat.voices[1]] = chat
     yield from pending.values()
 
 
