@@ -42,10 +42,9 @@ def open_session(
 class Graph:
     def __init__(self, name: str, weights: Mapping[str, np.ndarray]) -> None:
         """Raises ValueError if a weight is missing or has the wrong shape."""
+        shapes = json.loads(paths.resource("graphs", "weights.json").read_bytes())[name]
         filled = {}
-        for key, shape in json.loads(paths.resource("graphs", "weights.json").read_bytes())[
-            name
-        ].items():
+        for key, shape in shapes.items():
             if key not in weights:
                 raise ValueError(f"the weight {key} is missing")
             weight = weights[key]
