@@ -6,7 +6,7 @@ from itertools import groupby, takewhile
 
 from desktop_chat.chat import imitation
 from desktop_chat.chat.decency import has_slur, is_decent, is_sexual
-from desktop_chat.chat.proofreading import Proofreader, with_right_articles
+from desktop_chat.chat.proofreading import Proofreader, mend
 from desktop_chat.chat.repetition import Repetition
 from desktop_chat.chat.writing import CONTEXT_TURNS, Writer
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
@@ -52,6 +52,8 @@ def choose(
     repetition = Repetition([*said, *rejected], messages[-1].text)
     is_sound = Proofreader(persona.name, [*turns[-CONTEXT_TURNS:], *facts], writer.knows).is_sound
 
+    capitals = not persona.greeting[:1].islower()
+
     def keep(text: str) -> bool:
         return repetition.is_fresh(text) and may_say(persona, text) and (learned or is_sound(text))
 
@@ -73,7 +75,7 @@ def choose(
                 bonus=bonus,
             )
             for candidate in candidates:
-                text = candidate.text if learned else with_right_articles(candidate.text)
+                text = candidate.text if learned else mend(candidate.text, capitals=capitals)
                 if text == candidate.text or keep(text):
                     yield Proposal(text, Why("model", tuple(facts), candidate.confidence))
 

@@ -8,10 +8,13 @@ from desktop_chat.knowledge.wording import with_article
 from desktop_chat.models.encoder import shared_encoder
 
 _WORD = re.compile(r"(?<![\w'])[a-z]{4,}\b(?!'t)")
+_AFTER_A = re.compile(r"\ban? ([a-z]+s)[,.!?]")
 
 
-def with_right_articles(text: str) -> str:
-    """The decoder writes "a" before it knows which of the user's words it will copy."""
+def mend(text: str, *, capitals: bool) -> str:
+    """The decoder writes "a" before it knows which word it will copy, and copies the case too."""
+    if capitals and text.split()[0].islower():
+        text = text[0].upper() + text[1:]
 
     def mended(found: re.Match[str]) -> str:
         return f"{found[1]}n {found[2]}" if with_article(found[2]).startswith("an ") else found[0]
@@ -28,8 +31,10 @@ class Proofreader:
         self._knows = knows
 
     def is_sound(self, text: str) -> bool:
-        """It does not call the user by its own name, or join halves of words into "souplin"."""
+        """It does not call the user by its own name, say "a chips", or make up "souplin"."""
         text = text.lower()
+        if any(lexicon().singular(word) == word[:-1] for word in _AFTER_A.findall(text)):
+            return False
         return not self._calling.search(text) and all(map(self._is_word, _WORD.findall(text)))
 
     def _is_word(self, word: str) -> bool:

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from desktop_chat.chat.choosing import choose, may_say
-from desktop_chat.chat.proofreading import Proofreader
+from desktop_chat.chat.proofreading import Proofreader, mend
 from desktop_chat.chat.repetition import Repetition
 from desktop_chat.chat.writers import writer_for
 from desktop_chat.core.records import Persona, SavedMessage
@@ -93,6 +93,8 @@ def test_the_screen_and_the_judge_prefer_a_sound_reply_to_a_garbled_one():
         ("Souplin sounds delicious.", False),
         ("Good to meet you, Mira.", False),
         ("Hi Mira!", False),
+        ("A chips, how lovely!", False),
+        ("A series, on a bus! What a mess.", True),
         ("I'm Mira, and I didn't know about Zorblat's soup.", True),
         ("omg, zorblats and marmalades are the loveliest!", True),
     ],
@@ -100,3 +102,9 @@ def test_the_screen_and_the_judge_prefer_a_sound_reply_to_a_garbled_one():
 def test_a_garbled_copy_or_the_wrong_name_is_caught(reply, is_sound):
     reader = Proofreader("Mira", ["im peckish, Zorblat has soup"], writer_for(MIRA, "cpu").knows)
     assert reader.is_sound(reply) == is_sound
+
+
+def test_a_copied_word_gets_its_article_and_capital():
+    assert mend("soup and a apple, a one-off", capitals=True) == "Soup and an apple, a one-off"
+    assert mend("iPhones!", capitals=True) == "iPhones!"
+    assert mend("soup!", capitals=False) == "soup!"
