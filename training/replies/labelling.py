@@ -23,7 +23,8 @@ from training.data import RUNS
 
 JUDGED = Path(__file__).parent / "judged"
 WORK = RUNS / "judging"
-VOICES = ["mira"] * 5 + ["theo", "theo", "juno", "juno", "everyday"]
+VOICES = ["mira"] * 5 + ["theo", "theo", "juno", "juno", "everyday", "student-1", "student-2"]
+"""The students stand in for learned personas."""
 SHOWN = 8
 
 
