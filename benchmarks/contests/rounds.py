@@ -63,5 +63,6 @@ def _finish() -> int:
 def _summary(rounds: list[Figures], peak_mb: int) -> Figures:
     costs = [each["cost"] for each in rounds]
     spread = {"median": statistics.median(costs), "least": min(costs), "most": max(costs)}
-    others = {k: v for k, v in rounds[-1].items() if k != "cost" and isinstance(v, int | float)}
+    names = [k for k, v in rounds[0].items() if k != "cost" and isinstance(v, int | float)]
+    others = {name: statistics.median(each[name] for each in rounds) for name in names}
     return {k: round(v, 3) for k, v in (spread | others).items()} | {"peak_mb": peak_mb}

@@ -49,7 +49,9 @@ class RotatedAdam:
             gradient = gradient @ state["basis"]
         state["mean"].lerp_(gradient, 1 - _MOMENTUM)
         state["square"].mul_(_VARIANCE).addcmul_(gradient, gradient, value=1 - _VARIANCE)
-        direction = state["mean"] / state["square"].sqrt().add_(1e-9)
+        # The gradient has served, so its memory is used again.
+        spread = torch.sqrt(state["square"], out=gradient).add_(1e-9)
+        direction = torch.div(state["mean"], spread, out=spread)
         size = rate * (1 - _VARIANCE**step) ** 0.5 / (1 - _MOMENTUM**step)
         kept = 1 - rate * group.weight_decay
         if group.rotate:
