@@ -21,7 +21,7 @@ SHORTLIST = 6
 
 INFORMATION_WEIGHT = 0.3
 """Of the mutual information with the context (Li et al. 2016), beside the ranker's logit."""
-SPECIFIC_BONUS = 0.7
+SPECIFIC_BONUS = 0.35
 """A reply that is about the message is worth a little risk."""
 
 
@@ -29,7 +29,7 @@ SPECIFIC_BONUS = 0.7
 class Candidate:
     text: str
     confidence: float
-    """The judge's chance that it makes sense."""
+    """The chance that it makes sense, by the screen and the judge together."""
     score: float
     """The log of that, plus the bonuses."""
 
@@ -92,8 +92,10 @@ class Writer:
             ]
             return sorted(found, key=lambda candidate: -candidate.score)
 
-        screened = (each.text for each in ranked(list(drafts), partial(screen, turns[-1])))
-        return ranked(list(islice(filter(keep, screened), shortlist)), partial(judge, turns, facts))
+        quickly = partial(screen, turns[-1])
+        screened = filter(keep, (each.text for each in ranked(list(drafts), quickly)))
+        best = list(islice(screened, shortlist))
+        return ranked(best, lambda some: (quickly(some) + judge(turns, facts, some)) / 2)
 
     def fits(self, turns: Sequence[str], facts: Sequence[str], texts: Sequence[str]) -> list[float]:
         """How well each well-formed reply follows, by the ranker and the mutual information."""

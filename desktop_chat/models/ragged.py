@@ -8,8 +8,8 @@ from torch import Tensor, nn
 
 State = tuple[Tensor, Tensor]
 
-_KEEP_SHARE = 0.75
-_MIN_SAVED_STEPS = 48
+_KEEP_SHARE = 0.6
+_MIN_SAVED_STEPS = 64
 
 
 def flatten(sequences: Sequence[Sequence[int]], device: torch.device) -> tuple[Tensor, Tensor]:
