@@ -52,7 +52,7 @@ def ours() -> Side:
         learn()
     operations = counter.get_total_flops() + _lstm_operations(generator, dialogues, tokens)
     square = torch.randn(2048, 2048)
-    in_bf16 = {}
+    in_bf16: dict[str, float] = {}
     with mock.patch.dict(os.environ, {precision.VARIABLE: ""}):
         trainer.mixed = None
         learn()
