@@ -7,24 +7,17 @@ import json
 import random
 import statistics
 import tempfile
-import time
-from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+from benchmarks.contests.rounds import seconds
 from desktop_chat.chat.taught import TaughtReplies
 from desktop_chat.store.database import open_store
 from desktop_chat.store.personas import add_persona
 from training.taught import corpora
 
 MANY = 10_000
-
-
-def seconds(action: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    action()
-    return time.perf_counter() - started
 
 
 def main() -> None:

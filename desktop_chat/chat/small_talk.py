@@ -98,8 +98,7 @@ def _says_no_more(match: Match) -> bool:
     """Stricter than for a taught reply: "thanks, I got the job" deserves a real answer."""
     if match.similarity == 1:
         return True
-    known = {word for wording in _matcher().wordings(match.lesson) for word in wording}
-    new = set(match.words) - known - word_set("fillers")
+    new = set(match.words) - _matcher().vocabularies[match.lesson] - word_set("fillers")
     nearest = plain_words(match.prompt)
     return (
         len(new) < len(_COSINE_BY_NEW_WORDS)

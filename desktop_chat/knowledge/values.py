@@ -96,9 +96,9 @@ def _is_name(value: str, speaks_of_names: bool) -> bool:
         return False
     if has_word(value, "feeling", "shrugging") or found[0] in ("a", "an") or found[0].isdigit():
         return False
-    if not speaks_of_names and (any(map(str.isdigit, value)) or _is_mistyped_mood(value)):
-        return False
-    if not speaks_of_names and _is_participle(value):
+    if not speaks_of_names and (
+        any(map(str.isdigit, value)) or _is_mistyped_mood(value) or _is_participle(value)
+    ):
         return False
     describes = (
         found[0].endswith(("ing", "ed")) or set(found) <= lexicon().modifiers & lexicon().common

@@ -107,7 +107,7 @@ class Matcher:
     def fewest_new_words(self, words: set[str]) -> int:
         """How many of the words, typos aside, are in no wording of the lesson that has the most."""
         spellings = [{word, self._speller.mend(word)} for word in words]
-        return min(sum(map(known.isdisjoint, spellings)) for known in self._vocabularies)
+        return min(sum(map(known.isdisjoint, spellings)) for known in self.vocabularies)
 
     def _by_meaning(self, text: str, words: list[str]) -> Match | None:
         message = self._reader.read([words])
@@ -186,8 +186,9 @@ class Matcher:
         return Match(lesson, prompt, min(float(cosines[row]), 1.0), words, bool(confident))
 
     @functools.cached_property
-    def _vocabularies(self) -> list[set[str]]:
-        lessons = np.unique(self._lessons)
+    def vocabularies(self) -> list[set[str]]:
+        """The words of each lesson's wordings."""
+        lessons = range(self._lessons.max() + 1)
         return [{word for words in self.wordings(lesson) for word in words} for lesson in lessons]
 
     @functools.cached_property
