@@ -28,7 +28,7 @@ OLDEST_PYTHON = (3, 11)
 TORCH_WHEELS = "https://download.pytorch.org/whl"
 FETCH_ENCODER = """
 from desktop_chat.core.errors import UserError
-from desktop_chat.models.encoder_files import encoder_folder
+from desktop_chat.models.encoders.files import encoder_folder
 try:
     encoder_folder()
 except UserError as error:

@@ -14,11 +14,11 @@ from unittest import mock
 from sqlite_utils import Database
 
 from benchmarks.contests.rounds import KEPT
-from desktop_chat.chat.personas import find_persona
+from desktop_chat.chat.personas.manage import find_persona
 from desktop_chat.core.facts import USER, Fact
 from desktop_chat.core.records import Role
+from desktop_chat.knowledge.english.lexicon import lexicon
 from desktop_chat.knowledge.knowledge import Knowledge
-from desktop_chat.knowledge.lexicon import lexicon
 from desktop_chat.store.conversations import add_message, start_conversation
 from desktop_chat.store.database import open_store, transaction
 from desktop_chat.store.facts import add_fact
@@ -79,9 +79,9 @@ def _scratch_home() -> Iterator[Path]:
 
 
 def _import(db: Database, export: Path) -> None:
-    from desktop_chat.chat.voice_learning import learn_voice
-    from desktop_chat.chat.voice_records import VoiceRequest
-    from desktop_chat.knowledge.recall import Recall
+    from desktop_chat.chat.voices.pipeline import learn_voice
+    from desktop_chat.chat.voices.records import VoiceRequest
+    from desktop_chat.knowledge.recall.search import Recall
 
     done = learn_voice(VoiceRequest((export,), (PERSON,), ("Me",), max_seconds=0), lambda _: None)
     recall = Recall(db)

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.contests.rounds import seconds
-from desktop_chat.chat.taught import TaughtReplies
+from desktop_chat.chat.taught.lessons import TaughtReplies
 from desktop_chat.store.database import open_store
 from desktop_chat.store.personas import add_persona
 from training.taught import corpora

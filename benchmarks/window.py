@@ -18,7 +18,7 @@ from PySide6.QtCore import Qt, QTimer
 
 from benchmarks.homes import LARGE, SMALL, filled_home
 from benchmarks.window_driver import Driver, pause, write_export
-from desktop_chat.chat.transcripts import export_conversation
+from desktop_chat.chat.user_data.transcripts import export_conversation
 from desktop_chat.ui.app import make_application
 from desktop_chat.ui.memory.page import GRAPH
 from desktop_chat.ui.persona_view import CHAT, MEMORY, PROFILE, REPLIES

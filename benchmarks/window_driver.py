@@ -12,7 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QMenu
 from sqlite_utils import Database
 
-from desktop_chat.chat.personas import find_persona
+from desktop_chat.chat.personas.manage import find_persona
 from desktop_chat.core.records import Role, SavedMessage
 from desktop_chat.store.conversations import add_message, start_conversation
 from desktop_chat.store.database import transaction

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_submodules, copy_metadata
 
-from desktop_chat.importers.wordings import wordings
-from desktop_chat.models.encoder_files import SHA256, encoder_folder
+from desktop_chat.importers.reading.wordings import wordings
+from desktop_chat.models.encoders.files import SHA256, encoder_folder
 
 HERE = Path(SPECPATH)
 ROOT = HERE.parent

@@ -2,11 +2,11 @@
 
 import torch
 
-from desktop_chat.models.dialogue import to_dialogues
-from desktop_chat.models.generator import Generator
-from desktop_chat.models.reply_model import ReplyModel
-from desktop_chat.models.saved_model import Shape
-from desktop_chat.models.tokenizer import Subwords
+from desktop_chat.models.reply.dialogue import to_dialogues
+from desktop_chat.models.reply.files import Shape
+from desktop_chat.models.reply.network import ReplyModel
+from desktop_chat.models.reply.tokenizer import Subwords
+from desktop_chat.models.reply.trainable import Generator
 
 CHATS = [
     ["hi", "hello there", "how are you?", "fine, thanks"],

@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from desktop_chat.chat.voice_learning import learn_voice
-from desktop_chat.chat.voice_records import VoiceRequest
+from desktop_chat.chat.voices.pipeline import learn_voice
+from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.core import paths
-from desktop_chat.models.saved_model import CONFIG_FILE
+from desktop_chat.models.reply.files import CONFIG_FILE
 from tests.tiny import tiny_generator
 
 EXPORT = Path(__file__).parent / "fixtures" / "whatsapp.txt"

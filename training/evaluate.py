@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from desktop_chat.core import paths
-from desktop_chat.models.decoding import Decoder
+from desktop_chat.models.reply.decoding import Decoder
 from training.babi.evaluate import evaluate as evaluate_babi
 from training.replies import convai2, conversing
 

@@ -14,7 +14,7 @@ from desktop_chat.learning.fine_tuning import BATCH_TOKENS, Step, fine_tune
 from desktop_chat.learning.sessions import Session, hold_out, learned_texts
 from desktop_chat.learning.versions import OWN_VOICE
 from desktop_chat.learning.voice_data import encode_sessions, perplexity_per_character
-from desktop_chat.models.generator import Generator
+from desktop_chat.models.reply.trainable import Generator
 from training.voices.speakers import chitchat_speakers
 
 MESSAGES = 10_000

@@ -14,9 +14,9 @@ from desktop_chat.core import paths
 from desktop_chat.learning import precision
 from desktop_chat.learning.batches import make_batches
 from desktop_chat.learning.loop import Recipe, Trainer
-from desktop_chat.models.dialogue import Dialogue, Tokens
-from desktop_chat.models.generator import Generator
-from desktop_chat.models.saved_model import Shape
+from desktop_chat.models.reply.dialogue import Dialogue, Tokens
+from desktop_chat.models.reply.files import Shape
+from desktop_chat.models.reply.trainable import Generator
 from training.corpora.general import empathetic_dialogues
 from training.replies.shards import tokenise
 

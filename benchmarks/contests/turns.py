@@ -5,8 +5,8 @@ import time
 
 from benchmarks.contests.rounds import Figures, Side
 from desktop_chat.chat.companion import Companion
-from desktop_chat.chat.personas import find_persona
-from desktop_chat.models.encoder import shared_encoder
+from desktop_chat.chat.personas.manage import find_persona
+from desktop_chat.models.encoders.minilm import shared_encoder
 from desktop_chat.store.conversations import start_conversation
 from training.corpora.everyday import messages
 from training.replies.conversing import new_companion

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 
 from sqlite_utils import Database
 
-from desktop_chat.chat.choosing import choose
-from desktop_chat.chat.crisis import crisis_reply
-from desktop_chat.chat.history_replies import HistoryReplies
-from desktop_chat.chat.manner import in_manner
-from desktop_chat.chat.small_talk import admit_being_a_bot, small_talk, warm_up_small_talk
-from desktop_chat.chat.stories import Stories
-from desktop_chat.chat.suggestions import suggest
-from desktop_chat.chat.taught import TaughtReplies
-from desktop_chat.chat.unknowable import admit_ignorance
-from desktop_chat.chat.writers import writer_for
+from desktop_chat.chat.built_in.small_talk import admit_being_a_bot, small_talk, warm_up_small_talk
+from desktop_chat.chat.built_in.suggestions import suggest
+from desktop_chat.chat.built_in.world_questions import admit_ignorance
+from desktop_chat.chat.imitation.manner import in_manner
+from desktop_chat.chat.imitation.real_replies import HistoryReplies
+from desktop_chat.chat.safety.crisis import crisis_reply
+from desktop_chat.chat.stories.follow import Stories
+from desktop_chat.chat.taught.lessons import TaughtReplies
+from desktop_chat.chat.writing.choose import choose
+from desktop_chat.chat.writing.loading import writer_for
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.facts import USER, Change
 from desktop_chat.core.records import MAX_MESSAGE_CHARACTERS, Persona, Proposal, SavedMessage, Why

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from desktop_chat.chat import user_data
+from desktop_chat.chat.user_data import folder as user_data
 from desktop_chat.cli.common import (
     check_free,
     emit,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from desktop_chat.chat.personas import find_persona
+from desktop_chat.chat.personas.manage import find_persona
 from desktop_chat.cli.common import (
     check_free,
     emit,

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from desktop_chat.chat.personas import find_persona
-from desktop_chat.chat.transcripts import export_conversation, message_record
+from desktop_chat.chat.personas.manage import find_persona
+from desktop_chat.chat.user_data.transcripts import export_conversation, message_record
 from desktop_chat.cli.common import (
     check_free,
     emit,

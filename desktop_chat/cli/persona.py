@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from desktop_chat.chat import personas
-from desktop_chat.chat.user_data import check_not_ours
+from desktop_chat.chat.personas import manage as personas
+from desktop_chat.chat.user_data.folder import check_not_ours
 from desktop_chat.cli.common import (
     check_free,
     emit,
@@ -74,7 +74,7 @@ def rename(name: str, new_name: str, as_json: bool) -> None:
 @json_option
 def export(name: str, file: Path, force: bool, as_json: bool) -> None:
     """Save a persona as a file that others can import."""
-    from desktop_chat.chat.persona_files import describe_export, export_persona
+    from desktop_chat.chat.personas.files import describe_export, export_persona
 
     check_not_ours(file)
     check_free(file, force)
@@ -90,7 +90,7 @@ def export(name: str, file: Path, force: bool, as_json: bool) -> None:
 @json_option
 def import_(file: Path, as_json: bool) -> None:
     """Add the persona in an exported file, or in a character card (PNG or JSON)."""
-    from desktop_chat.chat.persona_files import import_persona
+    from desktop_chat.chat.personas.files import import_persona
 
     with closing(open_store()) as db:
         added = import_persona(db, file)

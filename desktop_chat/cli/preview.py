@@ -10,7 +10,7 @@ import click
 
 from desktop_chat.cli.common import emit, json_option, note
 from desktop_chat.core.records import Message
-from desktop_chat.importers.chats import DateOrder
+from desktop_chat.importers.reading.chats import DateOrder
 
 _LINES_AT_ONCE = 1000
 """Flushing a million lines one by one would take longer than reading them."""

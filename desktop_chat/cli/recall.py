@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from desktop_chat.chat.personas import find_persona
+from desktop_chat.chat.personas.manage import find_persona
 from desktop_chat.cli.common import emit, json_option, persona_option
 from desktop_chat.core.records import SavedMessage
 from desktop_chat.store.database import open_store
@@ -22,7 +22,7 @@ CATCH_UP_MESSAGES = 2000
 @json_option
 def recall(question: str | None, top: int, persona_name: str | None, as_json: bool) -> None:
     """Search saved and imported messages for QUESTION, or for each line of standard input."""
-    from desktop_chat.knowledge.recall import Recall
+    from desktop_chat.knowledge.recall.search import Recall
 
     db = open_store()
     persona = find_persona(db, persona_name)

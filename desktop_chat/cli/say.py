@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from desktop_chat.chat.personas import find_persona
+from desktop_chat.chat.personas.manage import find_persona
 from desktop_chat.cli.common import emit, json_option, persona_option
 from desktop_chat.store.conversations import list_conversations, start_conversation
 from desktop_chat.store.database import open_store

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from desktop_chat.chat.personas import find_persona
-from desktop_chat.chat.taught import TaughtReplies
+from desktop_chat.chat.personas.manage import find_persona
+from desktop_chat.chat.taught.lessons import TaughtReplies
 from desktop_chat.cli.common import emit, existing_file, json_option, note, persona_option
 from desktop_chat.importers.replies import read_reply_pairs
 from desktop_chat.store.database import open_store

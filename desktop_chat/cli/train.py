@@ -6,11 +6,11 @@ from typing import get_args
 
 import click
 
-from desktop_chat.chat.voice_job import VoiceJob
-from desktop_chat.chat.voice_records import Failed, Finished, Progress, VoiceRequest
+from desktop_chat.chat.voices.job import VoiceJob
+from desktop_chat.chat.voices.records import Failed, Finished, Progress, VoiceRequest
 from desktop_chat.cli.common import emit, json_option, note
 from desktop_chat.core.errors import UserError
-from desktop_chat.importers.chats import DateOrder
+from desktop_chat.importers.reading.chats import DateOrder
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 
@@ -121,8 +121,8 @@ def _report(done: Finished, as_json: bool) -> None:
 
 
 def _go_back(name: str, as_json: bool) -> None:
-    from desktop_chat.chat.personas import find_persona
-    from desktop_chat.chat.voices import go_back
+    from desktop_chat.chat.personas.manage import find_persona
+    from desktop_chat.chat.personas.versions import go_back
     from desktop_chat.store.database import open_store
 
     db = open_store()

@@ -11,10 +11,10 @@ from typing import Any
 
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Message
-from desktop_chat.importers import limits
-from desktop_chat.importers.chats import UnreadableError, tidy
-from desktop_chat.importers.containers import is_zip, members_of, naming
-from desktop_chat.importers.sources import Source
+from desktop_chat.importers.reading import limits
+from desktop_chat.importers.reading.chats import UnreadableError, tidy
+from desktop_chat.importers.reading.containers import is_zip, members_of, naming
+from desktop_chat.importers.reading.sources import Source
 
 _PNG = b"\x89PNG\r\n\x1a\n"
 _CARD_KEYS = ("description", "first_mes", "mes_example", "personality")

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from desktop_chat.core.records import Message
 from desktop_chat.importers.cards import is_card
-from desktop_chat.importers.chats import (
+from desktop_chat.importers.detect import LOOSE_FORMATS, read_file
+from desktop_chat.importers.merging import merge_chats
+from desktop_chat.importers.reading.chats import (
     DateOrder,
     NearMissError,
     Reading,
@@ -16,7 +18,7 @@ from desktop_chat.importers.chats import (
     UnreadableError,
     check_count,
 )
-from desktop_chat.importers.containers import (
+from desktop_chat.importers.reading.containers import (
     UnusableFileError,
     check_size,
     files_in,
@@ -24,11 +26,9 @@ from desktop_chat.importers.containers import (
     members_of,
     naming,
 )
-from desktop_chat.importers.dates import AmbiguousDatesError
-from desktop_chat.importers.formats import LOOSE_FORMATS, read_file
-from desktop_chat.importers.merging import merge_chats
-from desktop_chat.importers.sources import Source
-from desktop_chat.importers.wordings import file_types
+from desktop_chat.importers.reading.dates import AmbiguousDatesError
+from desktop_chat.importers.reading.sources import Source
+from desktop_chat.importers.reading.wordings import file_types
 
 __all__ = ["AmbiguousDatesError", "DateOrder", "Export", "read_exports"]
 

@@ -3,12 +3,12 @@
 from itertools import pairwise
 from pathlib import Path
 
-from desktop_chat.importers import chatterbot
-from desktop_chat.importers.chats import Reading, UnreadableError, composed
-from desktop_chat.importers.columns import find_header, read_rows, unknown_header
-from desktop_chat.importers.containers import naming
-from desktop_chat.importers.formats import evident_fault
-from desktop_chat.importers.sources import Source
+from desktop_chat.importers.detect import evident_fault
+from desktop_chat.importers.formats import chatterbot
+from desktop_chat.importers.reading.chats import Reading, UnreadableError, composed
+from desktop_chat.importers.reading.columns import find_header, read_rows, unknown_header
+from desktop_chat.importers.reading.containers import naming
+from desktop_chat.importers.reading.sources import Source
 
 _COLUMNS = ("prompt", "reply")
 

@@ -12,17 +12,18 @@ from desktop_chat.core.errors import UserError
 from desktop_chat.core.facts import PERSONA, Change, Edge, Erasure, Fact
 from desktop_chat.core.files import replacing
 from desktop_chat.core.records import Persona, Proposal, SavedMessage
-from desktop_chat.knowledge import export, remembering
-from desktop_chat.knowledge.acknowledging import acknowledge
-from desktop_chat.knowledge.answering import Answering
-from desktop_chat.knowledge.erasure import Erased, erase
-from desktop_chat.knowledge.fact_index import FactIndex
-from desktop_chat.knowledge.forgetting import forget_request
-from desktop_chat.knowledge.guarding import is_consistent
-from desktop_chat.knowledge.mining import mine_history
-from desktop_chat.knowledge.ontology import relation_named
-from desktop_chat.knowledge.referents import Referents
-from desktop_chat.knowledge.words import fold, gist
+from desktop_chat.knowledge.answers.acknowledge import acknowledge
+from desktop_chat.knowledge.answers.answer import Answering
+from desktop_chat.knowledge.answers.veto import is_consistent
+from desktop_chat.knowledge.english.words import fold, gist
+from desktop_chat.knowledge.erasure.erase import Erased, erase
+from desktop_chat.knowledge.erasure.request import forget_request
+from desktop_chat.knowledge.graph import export
+from desktop_chat.knowledge.graph.index import FactIndex
+from desktop_chat.knowledge.graph.ontology import relation_named
+from desktop_chat.knowledge.reader.referents import Referents
+from desktop_chat.knowledge.updates import learn as remembering
+from desktop_chat.knowledge.updates.from_history import mine_history
 from desktop_chat.store import facts as store
 from desktop_chat.store.database import transaction
 from desktop_chat.store.facts_erasure import erasure_count

@@ -13,7 +13,7 @@ import numpy as np
 from safetensors import safe_open
 
 from desktop_chat.core import paths
-from desktop_chat.models.encoder import Vectors, shared_encoder
+from desktop_chat.models.encoders.minilm import Vectors, shared_encoder
 
 WEIGHTS = paths.resource("fact_tagger", "weights.safetensors")
 LAYERS = 2

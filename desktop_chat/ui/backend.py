@@ -10,7 +10,7 @@ from desktop_chat.store.database import open_store
 if TYPE_CHECKING:
     from desktop_chat.chat.companion import Companion
     from desktop_chat.knowledge.knowledge import Knowledge
-    from desktop_chat.knowledge.recall import Recall
+    from desktop_chat.knowledge.recall.search import Recall
 
 
 class Backend:
@@ -28,7 +28,7 @@ class Backend:
 
     @cached_property
     def recall(self) -> "Recall":
-        from desktop_chat.knowledge.recall import Recall
+        from desktop_chat.knowledge.recall.search import Recall
 
         return Recall(self.db)
 

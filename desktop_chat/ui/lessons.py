@@ -16,7 +16,7 @@ from desktop_chat.ui.kit.widgets import Button, EmptyView, SearchField, captione
 from desktop_chat.ui.services import Services
 
 if TYPE_CHECKING:
-    from desktop_chat.chat.taught import Lesson
+    from desktop_chat.chat.taught.lessons import Lesson
 
 _SOFT_BREAK = "\u2028"
 """Shift+Enter: a line break inside one wording or reply."""

@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from desktop_chat.chat.voices import IMITATION
+from desktop_chat.chat.personas.versions import IMITATION
 from desktop_chat.core.records import Persona
 from desktop_chat.ui.conversation.page import ChatPage
 from desktop_chat.ui.kit.layouts import STRETCH, column, frame, row

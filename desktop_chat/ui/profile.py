@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from desktop_chat.chat import voices
-from desktop_chat.chat.personas import MAX_NAME_CHARACTERS, rename_persona
-from desktop_chat.chat.voice_records import VoiceRequest
+from desktop_chat.chat.personas import versions as voices
+from desktop_chat.chat.personas.manage import MAX_NAME_CHARACTERS, rename_persona
+from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.core.records import Persona
 from desktop_chat.ui.actions import personas
 from desktop_chat.ui.kit.layouts import PAGE_MARGINS, STRETCH, card, centred, column, row, scrolling

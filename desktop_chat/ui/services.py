@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from desktop_chat.chat.voice_records import VoiceRequest
+from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.core.facts import Erasure
 from desktop_chat.ui.backend import Backend
 from desktop_chat.ui.kit.banner import Banner

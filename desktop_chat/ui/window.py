@@ -13,8 +13,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
-from desktop_chat.chat.personas import ensure_starters, find_persona
-from desktop_chat.chat.voice_records import VoiceRequest
+from desktop_chat.chat.personas.manage import ensure_starters, find_persona
+from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Persona
 from desktop_chat.store.backups import keep_automatic_backup

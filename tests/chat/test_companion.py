@@ -4,10 +4,10 @@ import pytest
 from click.testing import CliRunner
 
 from desktop_chat.chat.companion import Companion
-from desktop_chat.chat.personas import find_persona
+from desktop_chat.chat.personas.manage import find_persona
 from desktop_chat.cli.main import cli
 from desktop_chat.core.errors import UserError
-from desktop_chat.models.encoder import shared_encoder
+from desktop_chat.models.encoders.minilm import shared_encoder
 from desktop_chat.store.conversations import latest_messages, start_conversation
 
 

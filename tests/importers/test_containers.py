@@ -6,9 +6,9 @@ from click.testing import CliRunner
 
 from desktop_chat.cli.main import cli
 from desktop_chat.core.errors import UserError
-from desktop_chat.importers import limits, sources
 from desktop_chat.importers.exports import read_exports
-from desktop_chat.importers.wordings import how_tos
+from desktop_chat.importers.reading import limits, sources
+from desktop_chat.importers.reading.wordings import how_tos
 
 LOG = "25/03/2024, 10:00 - Ada: tea?\n25/03/2024, 10:01 - Bo: yes\n"
 

@@ -5,8 +5,8 @@ import pytest
 from babel.dates import format_date, format_time
 
 from desktop_chat.core.errors import UserError
-from desktop_chat.importers import json_stream
 from desktop_chat.importers.exports import read_exports
+from desktop_chat.importers.reading import json_stream
 
 NOON = 1711368000
 AT_NOON = "2024-03-25 12:00:00"

@@ -4,8 +4,8 @@ from contextlib import closing
 import pytest
 
 from desktop_chat.core.errors import UserError
-from desktop_chat.importers import sources
 from desktop_chat.importers.exports import read_exports
+from desktop_chat.importers.reading import sources
 
 AT_NOON = "2024-03-25 12:00:00"
 

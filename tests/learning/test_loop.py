@@ -5,7 +5,7 @@ import torch
 
 from desktop_chat.learning.batches import make_batches
 from desktop_chat.learning.loop import Recipe, Trainer, measure
-from desktop_chat.models.reply_model import target_replies
+from desktop_chat.models.reply.network import target_replies
 from tests.tiny import tiny_dialogues, tiny_generator
 
 EXACT = Recipe(blind_share=0, rivals=None, rotate=False)

@@ -7,11 +7,11 @@ import tomllib
 from contextlib import closing
 from pathlib import Path
 
-from desktop_chat.chat import user_data
 from desktop_chat.chat.companion import Companion
-from desktop_chat.chat.persona_files import export_persona
-from desktop_chat.chat.personas import create_persona, find_persona
-from desktop_chat.chat.writers import writer_for
+from desktop_chat.chat.personas.files import export_persona
+from desktop_chat.chat.personas.manage import create_persona, find_persona
+from desktop_chat.chat.user_data import folder as user_data
+from desktop_chat.chat.writing.loading import writer_for
 from desktop_chat.store.conversations import all_messages, start_conversation
 from desktop_chat.store.database import open_store
 from tests.tiny_app import learn_runa, ship_tiny_reply_model

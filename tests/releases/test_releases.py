@@ -7,11 +7,11 @@ from contextlib import closing
 
 import pytest
 
-from desktop_chat.chat import user_data
 from desktop_chat.chat.companion import Companion
-from desktop_chat.chat.persona_files import import_persona
-from desktop_chat.chat.personas import find_persona
-from desktop_chat.knowledge.recall import Recall
+from desktop_chat.chat.personas.files import import_persona
+from desktop_chat.chat.personas.manage import find_persona
+from desktop_chat.chat.user_data import folder as user_data
+from desktop_chat.knowledge.recall.search import Recall
 from desktop_chat.store.conversations import all_messages, list_conversations
 from desktop_chat.store.database import open_store
 from tests.releases.make_fixtures import HERE, fluency

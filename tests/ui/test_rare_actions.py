@@ -5,7 +5,7 @@ from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QWidget
 
 from benchmarks.window_driver import write_export
-from desktop_chat.chat.voice_job import VoiceJob
+from desktop_chat.chat.voices.job import VoiceJob
 from desktop_chat.core import paths
 from desktop_chat.ui.kit.theme import colour
 from desktop_chat.ui.kit.widgets import Button

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from desktop_chat.chat.story_files import answer_file
+from desktop_chat.chat.stories.files import answer_file
 from training.babi.tasks import TASKS, Question, Tale, read_task
 
 _NAMES = """antoine bernhard bill brian daniel emily fred gertrude greg jason jeff jessica john

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from desktop_chat.chat.stories import Stories
+from desktop_chat.chat.stories.follow import Stories
 from training.corpora.general import commonsense_dialogues, daily_dialog, empathetic_dialogues
 
 CHATS_PER_CORPUS = 1000

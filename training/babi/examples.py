@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from desktop_chat.models.story_clauses import read_question
-from desktop_chat.models.story_grammar import Mention
-from desktop_chat.models.story_model import LIST, POINT, UNKNOWN, StoryModel
-from desktop_chat.models.story_slots import Query, Story
+from desktop_chat.models.story.clauses import read_question
+from desktop_chat.models.story.grammar import Mention
+from desktop_chat.models.story.model import LIST, POINT, UNKNOWN, StoryModel
+from desktop_chat.models.story.slots import Query, Story
 from training.babi.tasks import Question, Tale
 from training.babi.world import COUNTS, MOODS
 

@@ -6,7 +6,7 @@ its tasks.
 
 import random
 
-from desktop_chat.models.story_model import UNKNOWN
+from desktop_chat.models.story.model import UNKNOWN
 from training.babi.tasks import Question, Tale
 from training.babi.world import OPPOSITES, PEOPLE, PLACES, TIMES, World
 

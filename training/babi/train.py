@@ -13,10 +13,10 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from desktop_chat.core.paths import resource
-from desktop_chat.models.memory_network import Output
-from desktop_chat.models.story_clauses import UNREAD, read_question
-from desktop_chat.models.story_model import BLANK, StoryConfig, StoryModel
-from desktop_chat.models.story_slots import Story
+from desktop_chat.models.story.clauses import UNREAD, read_question
+from desktop_chat.models.story.model import BLANK, StoryConfig, StoryModel
+from desktop_chat.models.story.network import Output
+from desktop_chat.models.story.slots import Story
 from training.babi.examples import ANSWERS, Example, about_a_stranger, read_examples
 from training.babi.invented import invent
 from training.babi.tasks import TASKS, Tale, split_training

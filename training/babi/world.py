@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass
 
-from desktop_chat.models.story_model import UNKNOWN
+from desktop_chat.models.story.model import UNKNOWN
 from training.babi.tasks import Question
 
 PEOPLE = ("Ann", "Bob", "Cy", "Di")

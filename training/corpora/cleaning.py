@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from itertools import groupby
 
-from desktop_chat.chat.decency import is_decent
+from desktop_chat.chat.writing.decency import is_decent
 from desktop_chat.core.files import replacing
 from training.corpora import everyday, general, persona
 from training.corpora.records import Chat, letters

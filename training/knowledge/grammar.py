@@ -11,9 +11,9 @@ import random
 import re
 from pathlib import Path
 
-from desktop_chat.knowledge.lexicon import lexicon
-from desktop_chat.knowledge.wording import third_person
-from desktop_chat.knowledge.words import WORD, listed
+from desktop_chat.knowledge.english.lexicon import lexicon
+from desktop_chat.knowledge.english.sentences import third_person
+from desktop_chat.knowledge.english.words import WORD, listed
 from training.knowledge.examples import Clause, Span
 
 _FOLDER = Path(__file__).parent

@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import replace
 
-from desktop_chat.knowledge.words import WORD
+from desktop_chat.knowledge.english.words import WORD
 from training.knowledge.examples import Clause, Span
 from training.knowledge.grammar import Grammar
 from training.knowledge.silver import OUTPUT

@@ -11,7 +11,7 @@ import random
 from dataclasses import asdict
 from typing import Any
 
-from desktop_chat.knowledge.words import WORD, fold, is_a, is_time, listed, sentences
+from desktop_chat.knowledge.english.words import WORD, fold, is_a, is_time, listed, sentences
 from training.data import RUNS
 from training.knowledge.examples import Clause, Span, msc_turns
 from training.knowledge.grammar import rule_words

@@ -16,9 +16,9 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from desktop_chat.knowledge.lexicon import ontology_file
+from desktop_chat.knowledge.english.lexicon import ontology_file
 from desktop_chat.models import fact_tagger
-from desktop_chat.models.encoder import WIDTH, shared_encoder
+from desktop_chat.models.encoders.minilm import WIDTH, shared_encoder
 from training.knowledge.examples import Clause
 from training.knowledge.mixing import Mixer
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from desktop_chat.chat.companion import Companion
-from desktop_chat.chat.personas import find_persona
+from desktop_chat.chat.personas.manage import find_persona
 from desktop_chat.core.records import SavedMessage, Why
 from desktop_chat.store import conversations
 from desktop_chat.store.database import open_store

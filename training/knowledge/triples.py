@@ -10,10 +10,10 @@ import random
 import sys
 from collections import Counter
 
-from desktop_chat.chat.personas import find_persona
-from desktop_chat.knowledge.claims import find_claims
-from desktop_chat.knowledge.reading import read
-from desktop_chat.knowledge.referents import Referents
+from desktop_chat.chat.personas.manage import find_persona
+from desktop_chat.knowledge.reader.claims import find_claims
+from desktop_chat.knowledge.reader.clauses import read
+from desktop_chat.knowledge.reader.referents import Referents
 from desktop_chat.store.database import open_store
 from training.data import RUNS
 from training.knowledge.examples import msc_turns

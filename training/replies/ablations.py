@@ -15,11 +15,11 @@ from torch import Tensor
 from desktop_chat.core import paths
 from desktop_chat.learning.batches import make_batches
 from desktop_chat.learning.loop import Recipe, Trainer, measure
-from desktop_chat.models import ragged
-from desktop_chat.models.attention import Memory
-from desktop_chat.models.dialogue import Dialogue
-from desktop_chat.models.generator import Generator
-from desktop_chat.models.reply_model import Reading, ReplyModel
+from desktop_chat.models.reply import ragged
+from desktop_chat.models.reply.attention import Memory
+from desktop_chat.models.reply.dialogue import Dialogue
+from desktop_chat.models.reply.network import Reading, ReplyModel
+from desktop_chat.models.reply.trainable import Generator
 from training.corpora.cleaning import cleaned
 from training.replies.shards import tokenise
 from training.replies.start import borrowed_embeddings

@@ -13,10 +13,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from desktop_chat.chat.choosing import choose
-from desktop_chat.chat.writing import Writer
+from desktop_chat.chat.writing.choose import choose
+from desktop_chat.chat.writing.sampling import Writer
 from desktop_chat.core.records import Persona, SavedMessage
-from desktop_chat.models.decoding import Decoder
+from desktop_chat.models.reply.decoding import Decoder
 from training.corpora.cleaning import CONVAI2
 from training.corpora.persona import read_episodes
 from training.corpora.spelling import restore

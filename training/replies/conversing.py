@@ -9,7 +9,7 @@ from itertools import pairwise
 from unittest import mock
 
 from desktop_chat.chat.companion import Companion
-from desktop_chat.chat.personas import find_persona
+from desktop_chat.chat.personas.manage import find_persona
 from desktop_chat.core.records import SavedMessage
 from desktop_chat.store.conversations import start_conversation
 from desktop_chat.store.database import open_store

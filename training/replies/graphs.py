@@ -17,14 +17,14 @@ from torch.export import Dim
 from torch.export._patches import register_lstm_while_loop_decomposition
 
 from desktop_chat.core import paths
-from desktop_chat.models import stages
-from desktop_chat.models.decoding import EXPORTED
-from desktop_chat.models.encoder import WIDTH
+from desktop_chat.models.encoders.minilm import WIDTH
 from desktop_chat.models.graphs import GROWING, MOST_ROWS, ROWS
-from desktop_chat.models.judge import Judge, Screen
-from desktop_chat.models.judging import FACTS, PHRASES, PLAIN_SIGNS, SIGNS, TURNS
-from desktop_chat.models.ranker import Ranker
-from desktop_chat.models.reply_model import ReplyModel
+from desktop_chat.models.reply import stages
+from desktop_chat.models.reply.decoding import EXPORTED
+from desktop_chat.models.reply.network import ReplyModel
+from desktop_chat.models.scorers.judge import Judge, Screen
+from desktop_chat.models.scorers.ranker import Ranker
+from desktop_chat.models.scorers.scores import FACTS, PHRASES, PLAIN_SIGNS, SIGNS, TURNS
 
 Shapes = dict[str, list[int]]
 

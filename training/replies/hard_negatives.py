@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from desktop_chat.models.decoding import Decoder
-from desktop_chat.models.generator import Generator
+from desktop_chat.models.reply.decoding import Decoder
+from desktop_chat.models.reply.trainable import Generator
 from training.corpora.general import feelings
 from training.corpora.records import Chat
 from training.corpora.spelling import tidy

@@ -14,11 +14,11 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as entropy
 from torch.nn.functional import softplus
 
-from desktop_chat.chat.writing import Writer
+from desktop_chat.chat.writing.sampling import Writer
 from desktop_chat.core import paths
-from desktop_chat.models.decoding import Decoder
-from desktop_chat.models.judge import Judge, Screen
-from desktop_chat.models.judging import gather_evidence, glance
+from desktop_chat.models.reply.decoding import Decoder
+from desktop_chat.models.scorers.judge import Judge, Screen
+from desktop_chat.models.scorers.scores import gather_evidence, glance
 from training.replies.labelling import JUDGED, SHOWN, WORK
 
 EPOCHS, BATCH = 4, 16

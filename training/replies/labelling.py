@@ -12,11 +12,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from desktop_chat.chat.repetition import Repetition
-from desktop_chat.chat.writing import Writer
+from desktop_chat.chat.writing.repeats import Repetition
+from desktop_chat.chat.writing.sampling import Writer
 from desktop_chat.core import paths
-from desktop_chat.models.decoding import Decoder
-from desktop_chat.models.encoder import shared_encoder
+from desktop_chat.models.encoders.minilm import shared_encoder
+from desktop_chat.models.reply.decoding import Decoder
 from training.corpora.everyday import messages, starter_facts
 from training.corpora.records import letters
 from training.data import RUNS

@@ -9,8 +9,8 @@ from itertools import islice
 from pathlib import Path
 
 from desktop_chat.learning.loop import Recipe
-from desktop_chat.models.dialogue import MAX_TURNS, Dialogue
-from desktop_chat.models.generator import Generator
+from desktop_chat.models.reply.dialogue import MAX_TURNS, Dialogue
+from desktop_chat.models.reply.trainable import Generator
 from training.corpora.cleaning import cleaned
 from training.corpora.records import Chat
 from training.data import RUNS

@@ -16,8 +16,8 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from desktop_chat.models.generator import Generator
-from desktop_chat.models.ranker import Ranker
+from desktop_chat.models.reply.trainable import Generator
+from desktop_chat.models.scorers.ranker import Ranker
 from training.corpora.cleaning import cleaned
 from training.data import RUNS
 from training.replies.hard_negatives import Negatives, near_misses, wrong_moods

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from desktop_chat.models.encoder import WIDTH, shared_encoder
-from desktop_chat.models.judging import FACTS, TURNS
+from desktop_chat.models.encoders.minilm import WIDTH, shared_encoder
+from desktop_chat.models.scorers.scores import FACTS, TURNS
 from training.corpora.records import Chat
 from training.data import RUNS
 

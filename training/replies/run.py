@@ -17,8 +17,8 @@ from torch.utils.tensorboard import SummaryWriter
 from desktop_chat.learning.batches import make_batches
 from desktop_chat.learning.loop import Recipe, Trainer, measure
 from desktop_chat.models.devices import pick_device
-from desktop_chat.models.dialogue import Dialogue
-from desktop_chat.models.generator import Generator
+from desktop_chat.models.reply.dialogue import Dialogue
+from desktop_chat.models.reply.trainable import Generator
 from training.replies.shards import read_shard
 
 WARM_UP_STEPS = 60

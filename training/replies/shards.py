@@ -6,8 +6,8 @@ import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from desktop_chat.models.dialogue import Dialogue, to_dialogues
-from desktop_chat.models.generator import Generator
+from desktop_chat.models.reply.dialogue import Dialogue, to_dialogues
+from desktop_chat.models.reply.trainable import Generator
 from training.corpora.records import Chat
 
 SHARD_DIALOGUES = 2000

@@ -8,10 +8,10 @@ from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from desktop_chat.models.generator import Generator
-from desktop_chat.models.reply_model import ReplyModel
-from desktop_chat.models.saved_model import Shape
-from desktop_chat.models.tokenizer import Subwords
+from desktop_chat.models.reply.files import Shape
+from desktop_chat.models.reply.network import ReplyModel
+from desktop_chat.models.reply.tokenizer import Subwords
+from desktop_chat.models.reply.trainable import Generator
 from training.corpora.cleaning import cleaned
 from training.corpora.everyday import USER_VOICE, starter_facts
 

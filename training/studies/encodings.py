@@ -8,9 +8,9 @@ import numpy as np
 from gensim.models import Word2Vec
 from sklearn.feature_extraction.text import CountVectorizer
 
-from desktop_chat.chat.matching.meaning import unit
-from desktop_chat.chat.matching.words import plain_words, word_set
-from desktop_chat.models.encoder import Vectors, shared_encoder
+from desktop_chat.chat.taught.matching.meaning import unit
+from desktop_chat.chat.taught.matching.words import plain_words, word_set
+from desktop_chat.models.encoders.minilm import Vectors, shared_encoder
 from training.taught.corpora import everyday_chat, personal_stories
 
 Encoding = Callable[[list[str], list[str]], Vectors]

@@ -11,11 +11,11 @@ from safetensors.numpy import save_file
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.svm import SVC
 
-from desktop_chat.chat.built_in import detector_file, kernel
-from desktop_chat.chat.matching.meaning import quantised
-from desktop_chat.chat.matching.words import sentences
-from desktop_chat.chat.unknowable import bare_question
-from desktop_chat.models.encoder import shared_encoder
+from desktop_chat.chat.built_in.scripts import detector_file, kernel
+from desktop_chat.chat.built_in.world_questions import bare_question
+from desktop_chat.chat.taught.matching.meaning import quantised
+from desktop_chat.chat.taught.matching.words import sentences
+from desktop_chat.models.encoders.minilm import shared_encoder
 from training.taught.corpora import everyday_chat, personal_stories
 
 

@@ -10,12 +10,12 @@ import tomllib
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from desktop_chat.chat.crisis import crisis_reply
-from desktop_chat.chat.matching.matcher import Match, Matcher
-from desktop_chat.chat.matching.readers import choose_reader
-from desktop_chat.chat.matching.words import plain_words
-from desktop_chat.chat.small_talk import small_talk_intent
-from desktop_chat.chat.unknowable import asks_about_the_world
+from desktop_chat.chat.built_in.small_talk import small_talk_intent
+from desktop_chat.chat.built_in.world_questions import asks_about_the_world
+from desktop_chat.chat.safety.crisis import crisis_reply
+from desktop_chat.chat.taught.matching.matcher import Match, Matcher
+from desktop_chat.chat.taught.matching.readers import choose_reader
+from desktop_chat.chat.taught.matching.words import plain_words
 from training.taught import corpora
 from training.taught.corpora import Examples
 from training.taught.detectors import written_examples

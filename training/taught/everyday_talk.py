@@ -7,9 +7,9 @@ import numpy as np
 from safetensors.numpy import save_file
 from sklearn.cluster import KMeans
 
-from desktop_chat.chat.matching.everyday_talk import CENTRES_FILE
-from desktop_chat.chat.matching.words import plain_words
-from desktop_chat.models.encoder import shared_encoder
+from desktop_chat.chat.taught.matching.everyday_talk import CENTRES_FILE
+from desktop_chat.chat.taught.matching.words import plain_words
+from desktop_chat.models.encoders.minilm import shared_encoder
 from training.taught.corpora import everyday_chat, personal_stories, written_messages
 
 CLUSTERS = 1500

@@ -9,10 +9,10 @@ import numpy as np
 from safetensors.numpy import save_file
 from sklearn.semi_supervised import LabelSpreading
 
-from desktop_chat.chat import suggestions
-from desktop_chat.chat.matching.meaning import quantised
-from desktop_chat.chat.matching.words import plain_words
-from desktop_chat.models.encoder import Vectors, shared_encoder
+from desktop_chat.chat.built_in import suggestions
+from desktop_chat.chat.taught.matching.meaning import quantised
+from desktop_chat.chat.taught.matching.words import plain_words
+from desktop_chat.models.encoders.minilm import Vectors, shared_encoder
 from training.taught.detectors import written_examples
 
 NEIGHBOURS = 6

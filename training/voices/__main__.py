@@ -18,7 +18,7 @@ import click
 from desktop_chat.core import paths
 from desktop_chat.core.files import replacing
 from desktop_chat.learning.sessions import learned_texts
-from desktop_chat.models.saved_model import WEIGHTS_FILE
+from desktop_chat.models.reply.files import WEIGHTS_FILE
 from training.data import RUNS
 from training.voices import scoring
 from training.voices.measuring import ask, measure_speaker, use_fresh_home

@@ -17,10 +17,10 @@ from scipy.special import log_softmax
 from sqlite_utils import Database
 
 from desktop_chat.core.records import Message
-from desktop_chat.knowledge.recall import WEIGHTS_FILE, Recall
-from desktop_chat.knowledge.recall_clues import SHORTLIST, gather_clues
-from desktop_chat.knowledge.recall_index import message_index
-from desktop_chat.knowledge.recall_question import read_question
+from desktop_chat.knowledge.recall.clues import SHORTLIST, gather_clues
+from desktop_chat.knowledge.recall.index import message_index
+from desktop_chat.knowledge.recall.question import read_question
+from desktop_chat.knowledge.recall.search import WEIGHTS_FILE, Recall
 from desktop_chat.store.database import open_store
 from desktop_chat.store.imports import add_history, read_history
 from desktop_chat.store.personas import add_persona, list_personas

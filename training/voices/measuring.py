@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from desktop_chat.chat.companion import Companion
-from desktop_chat.chat.personas import find_persona
-from desktop_chat.chat.voice_learning import learn_voice
-from desktop_chat.chat.voice_records import VoiceRequest
+from desktop_chat.chat.personas.manage import find_persona
+from desktop_chat.chat.voices.pipeline import learn_voice
+from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.core import paths
 from desktop_chat.learning.fine_tuning import Tuning
 from desktop_chat.learning.loop import Recipe
@@ -18,7 +18,7 @@ from desktop_chat.learning.plans import Plan
 from desktop_chat.learning.sessions import hold_out
 from desktop_chat.learning.versions import OWN_VOICE, START_VOICE, version_folder
 from desktop_chat.learning.voice_data import perplexity_per_character
-from desktop_chat.models.generator import Generator
+from desktop_chat.models.reply.trainable import Generator
 from desktop_chat.store.conversations import start_conversation
 from desktop_chat.store.database import open_store
 from training.voices.speakers import PARTNER, Speaker

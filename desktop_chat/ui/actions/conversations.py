@@ -4,7 +4,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from desktop_chat.chat import transcripts, user_data
+from desktop_chat.chat.user_data import folder as user_data
+from desktop_chat.chat.user_data import transcripts
 from desktop_chat.core.records import Conversation
 from desktop_chat.store.conversations import rename_conversation
 from desktop_chat.ui.kit.dialogs import ask_line, confirm, pick_target

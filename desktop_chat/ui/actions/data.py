@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from desktop_chat.chat import user_data
+from desktop_chat.chat.user_data import folder as user_data
 from desktop_chat.ui.backend import Backend
 from desktop_chat.ui.kit.dialogs import Dialog, confirm, pick_files, pick_folder, pick_target
 from desktop_chat.ui.kit.widgets import label

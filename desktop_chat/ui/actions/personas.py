@@ -5,8 +5,9 @@ from types import ModuleType
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from desktop_chat.chat import personas, voices
-from desktop_chat.chat.voice_records import VoiceRequest
+from desktop_chat.chat.personas import manage as personas
+from desktop_chat.chat.personas import versions as voices
+from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Persona
 from desktop_chat.ui.kit.dialogs import Dialog, confirm, pick_files, pick_target
@@ -73,7 +74,7 @@ def export(parent: QWidget, services: Services, persona: Persona) -> None:
 
 def _persona_files() -> ModuleType:
     """For the worker thread only: this brings in the sentence encoder's runtime."""
-    from desktop_chat.chat import persona_files
+    from desktop_chat.chat.personas import files as persona_files
 
     return persona_files
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
-from desktop_chat.chat.user_data import check_not_ours
+from desktop_chat.chat.user_data.folder import check_not_ours
 from desktop_chat.core.records import Persona
 from desktop_chat.ui.backend import Backend
 from desktop_chat.ui.kit import wording

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QDate, Signal
 from PySide6.QtWidgets import QCheckBox, QDateEdit, QWidget
 
-from desktop_chat.chat.voice_records import VoiceRequest
-from desktop_chat.chat.voices import CONSENT
+from desktop_chat.chat.personas.versions import CONSENT
+from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.ui.kit import wording
 from desktop_chat.ui.kit.layouts import STRETCH, card, column, frame, row
 from desktop_chat.ui.kit.rows import MOST_ROWS, Row, RowList
 from desktop_chat.ui.kit.widgets import captioned, label, line_field
 
 if TYPE_CHECKING:
-    from desktop_chat.chat.voice_survey import Survey
+    from desktop_chat.chat.voices.survey import Survey
 
 
 class ChoicesStep(QWidget):

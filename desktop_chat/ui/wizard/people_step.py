@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Signal
 from PySide6.QtWidgets import QWidget
 
-from desktop_chat.chat.personas import MAX_NAME_CHARACTERS
-from desktop_chat.chat.voices import advice_on_size
+from desktop_chat.chat.personas.manage import MAX_NAME_CHARACTERS
+from desktop_chat.chat.personas.versions import advice_on_size
 from desktop_chat.ui.kit import wording
 from desktop_chat.ui.kit.layouts import STRETCH, column, halves, refill
 from desktop_chat.ui.kit.rows import MOST_ROWS, Row, RowList
 from desktop_chat.ui.kit.widgets import captioned, label, line_field
 
 if TYPE_CHECKING:
-    from desktop_chat.chat.voice_survey import Speaker, Survey
+    from desktop_chat.chat.voices.survey import Speaker, Survey
 
 
 class PeopleStep(QWidget):

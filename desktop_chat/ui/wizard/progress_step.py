@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from desktop_chat.chat.voice_records import Progress
+from desktop_chat.chat.voices.records import Progress
 from desktop_chat.ui.kit import wording
 from desktop_chat.ui.kit.layouts import card, column, row
 from desktop_chat.ui.kit.widgets import label, set_look

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
-from desktop_chat.chat.voice_records import Comparison, Finished
-from desktop_chat.chat.voices import IMITATION
+from desktop_chat.chat.personas.versions import IMITATION
+from desktop_chat.chat.voices.records import Comparison, Finished
 from desktop_chat.ui.kit import wording
 from desktop_chat.ui.kit.layouts import STRETCH, column, frame, halves, refill, row
 from desktop_chat.ui.kit.widgets import Emblem, label

@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from desktop_chat.chat.voice_job import VoiceJob
-from desktop_chat.chat.voice_records import Event, Failed, Progress, VoiceRequest
+from desktop_chat.chat.voices.job import VoiceJob
+from desktop_chat.chat.voices.records import Event, Failed, Progress, VoiceRequest
 from desktop_chat.ui.worker import Worker
 
 _POLL_MS = 200

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from desktop_chat.chat.voice_records import Event, Failed, Finished, Progress, VoiceRequest
+from desktop_chat.chat.voices.records import Event, Failed, Finished, Progress, VoiceRequest
 from desktop_chat.core.errors import UserError
 from desktop_chat.ui.kit import wording
 from desktop_chat.ui.kit.layouts import STRETCH, centred, column, frame, row, scrolling
@@ -25,7 +25,7 @@ from desktop_chat.ui.wizard.result_step import ResultStep
 from desktop_chat.ui.wizard.training import Training
 
 if TYPE_CHECKING:
-    from desktop_chat.chat.voice_survey import Survey
+    from desktop_chat.chat.voices.survey import Survey
 
 FILES, PEOPLE, CHOICES, LEARNING, RESULT = range(5)
 _Step = TypeVar("_Step", bound=QWidget)
@@ -143,7 +143,7 @@ class Wizard(QWidget):
         self._go_to(FILES)
 
         def read(_: object) -> "Survey":
-            from desktop_chat.chat.voice_survey import survey
+            from desktop_chat.chat.voices.survey import survey
 
             return survey(files, date_order=order)
 

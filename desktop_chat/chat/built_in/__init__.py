@@ -1,0 +1,1 @@
+"""The replies that every persona has, and the suggested next messages."""

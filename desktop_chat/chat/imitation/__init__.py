@@ -1,0 +1,1 @@
+"""How a learned person speaks, and what an imitation may not say."""

@@ -1,0 +1,1 @@
+"""Personas: the starters, making and deleting them, their files and their versions."""

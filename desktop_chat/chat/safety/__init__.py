@@ -1,0 +1,1 @@
+"""Noticing danger in a message, and answering it with care."""

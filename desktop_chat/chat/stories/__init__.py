@@ -1,0 +1,1 @@
+"""Following a story, and answering questions on it."""

@@ -1,0 +1,1 @@
+"""Backing up, restoring, moving, exporting and erasing the data folder."""

@@ -1,0 +1,1 @@
+"""Learning a voice from an export, in a process of its own."""

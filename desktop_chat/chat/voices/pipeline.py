@@ -1,0 +1,158 @@
+"""From exports to a persona that is ready to chat: the work that a VoiceJob does."""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from sqlite_utils import Database
+
+from desktop_chat.chat.imitation.manner import find_manner, save_manner
+from desktop_chat.chat.personas import manage as personas
+from desktop_chat.chat.personas.versions import IMITATION, MIN_MESSAGES, advice_on_size
+from desktop_chat.chat.voices.history import cast_roles, only_new, without_left_out
+from desktop_chat.chat.voices.progress import Reporter
+from desktop_chat.chat.voices.records import Finished, Progress, VoiceRequest
+from desktop_chat.core import paths
+from desktop_chat.core.errors import UserError
+from desktop_chat.core.records import Persona, SavedMessage
+from desktop_chat.importers.exports import read_exports
+from desktop_chat.knowledge.erasure.erase import Erased
+from desktop_chat.knowledge.knowledge import Knowledge
+from desktop_chat.knowledge.recall.search import Recall
+from desktop_chat.learning import versions
+from desktop_chat.store import imports
+from desktop_chat.store.database import open_store
+
+# The rest of a large import gets its vectors later, while the app is idle.
+ENCODED_AT_LEAST = 1000
+ENCODING_S = 10
+MANNER_MESSAGES = 5000
+
+
+def learn_voice(request: VoiceRequest, send: Callable[[Progress], None]) -> Finished:
+    """Each stage skips what is already done, so the same request resumes a job cut short."""
+    report = Reporter(send)
+    report("reading", 0)
+    with closing(open_store()) as db, ExitStack() as locks:
+        persona, added = _learned_persona(db, request), 0
+        if persona:
+            _claim(persona, locks)
+        if request.files:
+            persona, added = _import(db, request, persona, report, locks)
+        elif persona is None:
+            raise UserError(f'There is no learned persona named "{request.name}". Give an export.')
+        history = imports.read_history(db, persona.id)
+        own = [message.text for message in history if message.role == "persona"]
+        trains = request.max_seconds != 0 and len(own) >= MIN_MESSAGES
+        if not own:
+            raise UserError(f"{persona.name} has no messages here to learn from. Give an export.")
+        if trains:
+            request = _as_begun(
+                request, versions.make_folder(versions.unfinished_folder(persona.id))
+            )
+        if advice := advice_on_size(persona.name, len(own)):
+            report.notes.append(advice)
+        save_manner(persona.id, find_manner(own[-MANNER_MESSAGES:]))
+        _remember(db, persona, history, report)
+        measured = {}
+        if trains:
+            from desktop_chat.chat.voices.train import train_version
+
+            measured = train_version(db, persona, history, request, report)._asdict()
+    seconds, notes = round(report.elapsed_s(), 1), tuple(report.notes)
+    return Finished(persona.id, persona.name, len(own), added, seconds, notes=notes, **measured)
+
+
+def _as_begun(request: VoiceRequest, unfinished: Path) -> VoiceRequest:
+    """A resume names only the persona, so the choices wait in the unfinished folder."""
+    chats, drop = unfinished / "with-chats", unfinished / "drop-previous"
+    for marker, chosen in ((chats, request.include_chats), (drop, not request.keep_previous)):
+        if chosen:
+            marker.touch(mode=0o600)
+    return replace(request, include_chats=chats.exists(), keep_previous=not drop.exists())
+
+
+def _claim(persona: Persona, locks: ExitStack) -> None:
+    """One job to a persona. The system drops the lock with its process, even in a crash."""
+    folder = versions.make_folder(paths.persona_folder(persona.id))
+    try:
+        locks.enter_context(FileLock(folder / ".lock", timeout=0, mode=0o600))
+    except Timeout:
+        raise UserError(f"{persona.name} is being trained already. Let that finish.") from None
+    for left_by_a_stopped_job in folder.glob(".*.tmp"):
+        left_by_a_stopped_job.unlink()
+
+
+def _learned_persona(db: Database, request: VoiceRequest) -> Persona | None:
+    found = personas.persona_named(db, _name(db, request))
+    if found and found.kind != "learned":
+        raise UserError(f'"{found.name}" is not a learned persona. Give the new one another name.')
+    return found
+
+
+def _name(db: Database, request: VoiceRequest) -> str:
+    """A speaker may happen to share a name with a starter or a hand-made persona."""
+    personas.ensure_starters(db)
+    holder = personas.persona_named(db, request.name)
+    if holder and holder.kind != "learned" and not request.persona_name:
+        return f"{request.name} (learned)"
+    return request.name
+
+
+def _import(
+    db: Database, request: VoiceRequest, persona: Persona | None, report: Reporter, locks: ExitStack
+) -> tuple[Persona, int]:
+    """Nothing is stored until the files and the names are known to be good."""
+    export = read_exports(request.files, date_order=request.date_order)
+    report("storing", 0)
+    known = imports.known_roles(db, persona.id) if persona else {}
+    roles = cast_roles(request, Counter(message.sender for message in export.messages), known)
+    kept = without_left_out(export.messages, request)
+    stored = imports.read_history(db, persona.id) if persona else []
+    fresh = only_new(kept, stored, Erased(db).holds, masked=request.mask_private_details)
+    if not any(roles.get(m.sender) == "persona" for part in (stored, fresh) for m in part):
+        raise UserError(f'No message by "{request.name}" is left to learn from. Leave less out.')
+
+    is_new = persona is None
+    persona = persona or personas.create_persona(
+        db, _name(db, request), kind="learned", voice=versions.START_VOICE, description=IMITATION
+    )
+    if is_new:
+        _claim(persona, locks)
+    try:
+        imports.add_history(db, persona.id, fresh, roles, lambda done: report("storing", done))
+    except Exception:
+        if is_new:
+            locks.close()
+            personas.delete_persona(db, persona)
+        raise
+    uncounted = {
+        **export.skipped,
+        "left out by you": len(export.messages) - len(kept),
+        "already imported or erased": len(kept) - len(fresh),
+    }
+    if counts := ", ".join(f"{count:,} {reason}" for reason, count in uncounted.items() if count):
+        report.notes.append(f"Not added: {counts}.")
+    report.notes += export.notes
+    return persona, len(fresh)
+
+
+def _remember(
+    db: Database, persona: Persona, history: list[SavedMessage], report: Reporter
+) -> None:
+    report("remembering", 0)
+    read_to = imports.facts_read_to(db, persona.id)
+    if unread := [message for message in history if message.id > read_to]:
+        Knowledge(db).learn_from_history(
+            persona, unread, lambda done: report("remembering", done / 2)
+        )
+        imports.mark_facts_read(db, persona.id, max(message.id for message in unread))
+    recall, started = Recall(db), time.monotonic()
+    more = recall.catch_up(persona.id, ENCODED_AT_LEAST)
+    while more and (spent := time.monotonic() - started) < ENCODING_S:
+        report("remembering", (1 + spent / ENCODING_S) / 2)
+        more = recall.catch_up(persona.id, 250)

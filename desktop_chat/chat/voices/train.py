@@ -1,0 +1,150 @@
+"""Training a persona's next version from its stored history, and putting it into use."""
+
+import random
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from desktop_chat.chat.imitation import limits as imitation
+from desktop_chat.chat.personas.versions import current, use_version
+from desktop_chat.chat.voices.progress import Reporter
+from desktop_chat.chat.voices.records import Comparison, VoiceRequest
+from desktop_chat.chat.writing.choose import choose
+from desktop_chat.chat.writing.sampling import Writer
+from desktop_chat.core import paths
+from desktop_chat.core.errors import UserError
+from desktop_chat.core.records import Persona, SavedMessage
+from desktop_chat.core.settings import load_settings
+from desktop_chat.knowledge.erasure.erase import GAP, Erased
+from desktop_chat.learning import versions
+from desktop_chat.learning.fine_tuning import Step, fine_tune
+from desktop_chat.learning.sessions import Session, hold_out, make_sessions, pair_session
+from desktop_chat.learning.versions import OWN_VOICE, START_VOICE
+from desktop_chat.learning.voice_data import perplexity_per_character
+from desktop_chat.models.devices import pick_device
+from desktop_chat.models.reply.decoding import Decoder
+from desktop_chat.models.reply.trainable import Generator
+from desktop_chat.store.corrections import list_corrections
+from desktop_chat.store.imports import read_history
+
+JOB_S = 95
+"""The whole job's time, by default, for a person with up to ORDINARY_MESSAGES."""
+ORDINARY_MESSAGES = 10_000
+MIN_TRAINING_S = 30
+MAX_TRAINING_S = 900
+CORRECTION_REPEATS = 3
+COMPARISONS = 5
+
+
+class Measured(NamedTuple):
+    perplexity_before: float | None = None
+    perplexity_after: float | None = None
+    comparisons: tuple[Comparison, ...] = ()
+
+
+def train_version(
+    db: Database,
+    persona: Persona,
+    history: Sequence[SavedMessage],
+    request: VoiceRequest,
+    report: Reporter,
+) -> Measured:
+    """Every version starts from the shipped weights, so it owes nothing to erased messages."""
+    report("training", 0)
+    sessions, held_out = _training_data(db, persona, history, request)
+    unfinished = versions.make_folder(versions.unfinished_folder(persona.id))
+    if not sessions or not held_out:
+        shutil.rmtree(unfinished)
+        report.notes.append("Too few of the messages can be learned from, so nothing was trained.")
+        return Measured()
+    generator = Generator.load(paths.resource("reply_model"), pick_device(load_settings().device))
+    prompts = _prompts(held_out)
+    before = perplexity_per_character(generator, START_VOICE, held_out)
+    replies_before = _replies(generator, START_VOICE, persona, prompts)
+
+    def show(step: Step) -> None:
+        losses = {"loss": step.loss, "held_out_loss": step.held_out_loss}
+        report(
+            "training",
+            step.fraction,
+            seconds_left=step.seconds_left + 2,
+            step=step.number,
+            **losses,
+        )
+
+    seconds = request.max_seconds or _default_seconds(history, report.elapsed_s())
+    try:
+        fine_tune(
+            generator, sessions, held_out, max_seconds=seconds, checkpoints=unfinished, report=show
+        )
+    finally:
+        _still_there(db, persona)
+    report("comparing", 0)
+    after = perplexity_per_character(generator, OWN_VOICE, held_out)
+    if not after < before:
+        shutil.rmtree(unfinished)
+        report.notes.append("Training found no better likeness, so the voice is as it was.")
+        return Measured(before, before)
+    replies_after = _replies(generator, OWN_VOICE, persona, prompts)
+    previous = _still_there(db, persona).version if request.keep_previous else None
+    generator.save(unfinished / "next")
+    version = versions.add_version(persona.id, unfinished / "next")
+    use_version(db, persona, version)
+    versions.keep_only(persona.id, {version, previous})
+    return Measured(before, after, tuple(map(Comparison, prompts, replies_before, replies_after)))
+
+
+def _training_data(
+    db: Database, persona: Persona, history: Sequence[SavedMessage], request: VoiceRequest
+) -> tuple[list[Session], list[Session]]:
+    erased = Erased(db)
+
+    def usable(text: str) -> bool:
+        return GAP not in text and not erased.holds(text)
+
+    sessions, held_out = hold_out(make_sessions(m for m in history if usable(m.text)))
+    if request.include_chats:
+        sessions += make_sessions(m for m in read_history(db, persona.id, "chat") if usable(m.text))
+    for prompt, reply in list_corrections(db, persona.id):
+        if usable(prompt) and usable(reply):
+            sessions += [pair_session(prompt, reply)] * CORRECTION_REPEATS
+    return sessions, held_out
+
+
+def _default_seconds(history: Sequence[SavedMessage], spent_s: float) -> float:
+    size = sum(message.role == "persona" for message in history) / ORDINARY_MESSAGES
+    return min(MAX_TRAINING_S, max(MIN_TRAINING_S, JOB_S * max(1, size) ** 0.7 - spent_s))
+
+
+def _still_there(db: Database, persona: Persona) -> Persona:
+    """The persona as it is now. If it was deleted meanwhile, so is whatever training wrote."""
+    try:
+        return current(db, persona)
+    except UserError:
+        shutil.rmtree(paths.persona_folder(persona.id), ignore_errors=True)
+        raise
+
+
+def _prompts(held_out: Sequence[Session]) -> list[str]:
+    """Everyday messages or, if the history is in another script, some from its held-out part."""
+    real = [turn.text for session in held_out for turn in session if not turn.own]
+    letters = [letter for letter in "".join(real) if letter.isalpha()]
+    if 2 * sum(map(str.isascii, letters)) >= len(letters):
+        return imitation.phrases()["comparison"]["prompts"][:COMPARISONS]
+    fit = [text for text in real if 10 < len(text) < 80 and imitation.may_say(text)]
+    return sorted(dict.fromkeys(fit), key=lambda text: not text.endswith("?"))[:COMPARISONS]
+
+
+def _replies(
+    generator: Generator, voice: str, persona: Persona, prompts: Sequence[str]
+) -> list[str]:
+    writer = Writer(Decoder(generator.saved()), voice)
+    blank = SavedMessage(0, 0, "user", "", "", None)
+    chosen = (
+        choose(writer, persona, [replace(blank, text=prompt)], facts=(), rng=random.Random(0))
+        for prompt in prompts
+    )
+    return [proposal.text if proposal else "…" for proposal in chosen]

@@ -1,0 +1,1 @@
+"""The built-in writer: candidate replies, their checks, and the choice among them."""

@@ -1,0 +1,76 @@
+"""Recognising a file's format by its content."""
+
+from desktop_chat.importers import detect_json
+from desktop_chat.importers.formats import (
+    chatterbot,
+    imessage_db,
+    imessage_text,
+    json_table,
+    line,
+    signal_export,
+    sigtop,
+    sms,
+    tables,
+    telegram_html,
+    transcript,
+    whatsapp,
+)
+from desktop_chat.importers.reading.chats import NearMissError, Reading, UnknownFormatError
+from desktop_chat.importers.reading.columns import unknown_header
+from desktop_chat.importers.reading.containers import is_office_file
+from desktop_chat.importers.reading.json_stream import is_json
+from desktop_chat.importers.reading.sources import Source
+
+LOOSE_FORMATS = (json_table.APP, transcript.APP)
+"""Formats that a stray note or list may happen to fit."""
+
+# The stricter a format's signs, the earlier it is tried: a chat may quote any other format.
+_TEXT_FORMATS = (
+    (is_json, detect_json.read),
+    (sms.recognises, sms.read),
+    (telegram_html.recognises, telegram_html.read),
+    (sigtop.recognises, sigtop.read),
+    (imessage_text.recognises, imessage_text.read),
+    (signal_export.recognises, signal_export.read),
+    (line.recognises, line.read),
+    (whatsapp.opens_with_header, whatsapp.read),
+    (tables.recognises, tables.read),
+    (whatsapp.recognises, whatsapp.read),
+    (chatterbot.recognises, chatterbot.read),
+    (transcript.recognises, transcript.read),
+)
+
+
+def read_file(source: Source, reading: Reading) -> None:
+    if source.first_bytes(len(imessage_db.SIGNATURE)) == imessage_db.SIGNATURE:
+        imessage_db.read(source, reading)
+        return
+    head = source.head()
+    for recognises, read in _TEXT_FORMATS:
+        if recognises(head):
+            read(source, reading)
+            return
+    if advice := evident_fault(source):
+        raise UnknownFormatError(advice)
+    if "<html" in head[:1000].lower():
+        raise NearMissError(
+            "it is a web page, and only Telegram's are read. Export again with the format JSON."
+        )
+    if names := unknown_header(head):
+        raise NearMissError(
+            f"its first row is {', '.join(names)}, which does not show who said what. "
+            "Name the columns sender, text and, if there is one, time."
+        )
+    raise UnknownFormatError("it is not a chat export that Desktop Chat knows.")
+
+
+def evident_fault(source: Source) -> str | None:
+    """What to say of an unrecognised file, where the cause is plain to see."""
+    if is_office_file(source):
+        return "it is a spreadsheet or document. Save it as CSV or plain text first."
+    if not source.encoding:
+        return "it is not a text file."
+    start = source.head().lstrip()
+    if start.startswith(("```", "//")):
+        return f"its first line starts with {start[:3].strip()}. Remove such lines around the data."
+    return None if start else "it is empty."

@@ -1,0 +1,64 @@
+"""ChatGPT's conversations.json, where each conversation is a tree of edits and retries."""
+
+from typing import Any
+
+from desktop_chat.core.private_details import mask
+from desktop_chat.importers.reading.chats import Skip
+from desktop_chat.importers.reading.dates import from_epoch
+from desktop_chat.importers.reading.json_reader import RECORD_ERRORS, JsonReader, Said, text_at
+from desktop_chat.importers.reading.json_stream import Record
+
+
+class ChatGpt(JsonReader):
+    app = "ChatGPT"
+
+    @staticmethod
+    def claims(record: Record) -> bool:
+        return isinstance(record.get("mapping"), dict)
+
+    def add(self, record: Any) -> None:
+        """Here a record is a whole conversation."""
+        try:
+            branch = _current_branch(record["mapping"], record.get("current_node"))
+        except RECORD_ERRORS:
+            self.reading.skip(Skip.DAMAGED)
+            return
+        identity = text_at(record, "conversation_id") or text_at(record, "id")
+        self.chat = self.reading.start(self.app, mask(text_at(record, "title")), identity)
+        self.chat.identity = identity or str(id(self.chat))
+        self.chat.in_order = True
+        for message in branch:
+            super().add(message)
+
+    def message(self, record: Record) -> Said:
+        role, content = record["author"]["role"], record["content"]
+        if (
+            role not in ("user", "assistant")
+            or content["content_type"] not in ("text", "multimodal_text")
+            or record.get("recipient") not in (None, "all")
+            or (record.get("metadata") or {}).get("is_visually_hidden_from_conversation")
+        ):
+            return Skip.BOT
+        parts = (part for part in content.get("parts") or () if part and isinstance(part, str))
+        seconds = record.get("create_time")
+        return role, "\n".join(parts), from_epoch(seconds) if seconds else None
+
+    def finish(self) -> None:
+        """Each conversation was named as it was added."""
+
+
+def _current_branch(nodes: dict[str, Record], key: str | None) -> list[Record]:
+    if key not in nodes:
+        parents = {node.get("parent") for node in nodes.values()}
+        leaves = [key for key in nodes if key not in parents]
+        key = max(reversed(leaves), key=lambda leaf: _created(nodes[leaf]), default=None)
+    branch = []
+    while key in nodes:
+        node = nodes.pop(key)  # Popped, so that a loop of parents ends.
+        branch.append(node.get("message"))
+        key = node.get("parent")
+    return [message for message in reversed(branch) if message]
+
+
+def _created(node: Record) -> float:
+    return (node.get("message") or {}).get("create_time") or 0

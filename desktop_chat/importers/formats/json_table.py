@@ -1,0 +1,34 @@
+"""JSON records that are the rows of a table, such as the output of `preview --json`."""
+
+from typing import Any
+
+from desktop_chat.importers.formats import tables
+from desktop_chat.importers.reading.chats import Reading, Skip
+from desktop_chat.importers.reading.columns import find_columns
+from desktop_chat.importers.reading.json_reader import text_at
+from desktop_chat.importers.reading.json_stream import Record
+from desktop_chat.importers.reading.sources import Source
+
+APP = "JSON records"
+
+
+class JsonTable:
+    def __init__(self, source: Source, reading: Reading, holder: Record) -> None:
+        self.reading = reading
+        self._table = tables.Table(APP, reading, source.label)
+
+    @staticmethod
+    def claims(record: Record) -> bool:
+        keys = [key for key, value in record.items() if not isinstance(value, dict | list)]
+        return find_columns(tuple(keys), tables.COLUMNS).keys() >= tables.NEEDED
+
+    def add(self, record: Any) -> None:
+        if isinstance(record, dict):
+            keys = tuple(record)
+            columns = find_columns(keys, tables.COLUMNS)
+            self._table.add({kind: text_at(record, keys[at]) for kind, at in columns.items()})
+        else:
+            self.reading.skip(Skip.DAMAGED)
+
+    def finish(self) -> None:
+        self._table.finish()

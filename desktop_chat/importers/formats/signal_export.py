@@ -1,0 +1,57 @@
+"""The Markdown of signal-export."""
+
+import re
+from itertools import dropwhile
+
+from desktop_chat.importers.reading.blocks import blocks, first_line
+from desktop_chat.importers.reading.chats import Reading, Skip
+from desktop_chat.importers.reading.dates import stamp_time
+from desktop_chat.importers.reading.sources import Source
+
+APP = "Signal"
+
+_HEADER = re.compile(
+    r"\ufeff?\[(?P<time>\d{4}-\d\d-\d\d,?\s\d\d:\d\d(?::\d\d)?)\]\s"
+    r"(?P<sender>.{0,100}?):(?:\s|$)(?P<text>.*)"
+)
+_OWN_TRAITS = re.compile(r"\] Me:|  $|\]\(\./media/|^\(- .*-\)|^\(\( ", re.MULTILINE)
+_MEDIA = re.compile(
+    r"!?\[[^\[\]\n]{0,300}\]\(\./media/(?:[^()\n]|\([^()\n]*\))*+\)|\(media not exported\)"
+)
+_REACTIONS_OR_STICKER = re.compile(r"\(- .*: .* -\)|\(\( .* \)\)")
+_CALL = re.compile(
+    r"(?:Missed|Incoming|Outgoing|Unanswered|Declined)(?: (?:voice|video|audio|group))?"
+    r" call(?: \(.*\))?"
+)
+_DELETED = "(This message was deleted)"
+
+
+def recognises(head: str) -> bool:
+    """WhatsApp on a Swedish iPhone has the same headers, but marks its notices."""
+    if not _HEADER.match(first_line(head)) or ": \u200e" in head:
+        return False
+    return bool(_OWN_TRAITS.search(head)) or _DELETED in head
+
+
+def read(source: Source, reading: Reading) -> None:
+    chat = reading.start(APP)
+    for header, lines in blocks(source.lines(), _HEADER):
+        text = _words([header["text"], *lines])
+        if text == _DELETED:
+            reading.skip(Skip.DELETED)
+        elif _CALL.fullmatch(text):
+            reading.skip(Skip.NOTICE)
+        else:
+            reading.add(chat, header["sender"], text, stamp_time(header["time"]))
+
+
+def _words(lines: list[str]) -> str:
+    if not lines[0].strip():
+        lines = list(dropwhile(lambda line: not line.strip(), lines))
+        lines = list(dropwhile(lambda line: line.startswith(">"), lines))
+    kept = (_MEDIA.sub("", line).rstrip() for line in lines)
+    return "\n".join(
+        line
+        for line in kept
+        if len(line) > 2000 or not _REACTIONS_OR_STICKER.fullmatch(line.strip())
+    ).strip()

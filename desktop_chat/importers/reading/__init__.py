@@ -1,0 +1,1 @@
+"""What the readers share: files, limits, dates, columns, blocks and streamed JSON."""

@@ -1,0 +1,1 @@
+"""Answering from memory, and holding a reply against it."""

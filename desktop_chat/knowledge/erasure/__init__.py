@@ -1,0 +1,1 @@
+"""Forgetting facts and erasing their words."""

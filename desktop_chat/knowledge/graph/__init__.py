@@ -1,0 +1,1 @@
+"""The facts as a graph: entities, relations, search by meaning and export."""

@@ -1,0 +1,1 @@
+"""From text to claims and questions. It writes nothing."""

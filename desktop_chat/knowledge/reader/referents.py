@@ -1,0 +1,310 @@
+"""Working out who or what a span stands for: "she", "my dog", "Bea", "the spare key"."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from sqlite_utils import Database
+
+from desktop_chat.core.facts import PERSONA, USER, node_noun
+from desktop_chat.core.records import Persona, SavedMessage
+from desktop_chat.knowledge.english.lexicon import lexicon, ontology_file
+from desktop_chat.knowledge.english.sentences import capitalised, without_article
+from desktop_chat.knowledge.english.words import (
+    first_word,
+    fold,
+    has_word,
+    head_noun,
+    is_a,
+    is_plural,
+    is_pronoun,
+    listed,
+    looks_like_name,
+    noun_phrase,
+    words,
+)
+from desktop_chat.knowledge.graph import entities
+from desktop_chat.knowledge.graph.entities import Entity, belongings, entity_at, names_of
+from desktop_chat.knowledge.graph.ontology import is_being, is_person, relation_for_noun, value_gist
+from desktop_chat.knowledge.reader.clauses import Clause, Span, read
+from desktop_chat.store import facts as store
+
+_MESSAGES_BACK = 4
+
+
+class Referents:
+    """For one message. It only reads the store, and remembers what the message has mentioned."""
+
+    def __init__(
+        self,
+        db: Database,
+        persona: Persona,
+        history: Sequence[SavedMessage] = (),
+        *,
+        speaker: str = USER,
+    ) -> None:
+        self.db, self.persona, self.history = db, persona, history
+        user, itself = Entity(None, USER, "I"), Entity(persona.id, PERSONA, "I")
+        self.me, self.you = (user, itself) if speaker == USER else (itself, user)
+        self._found: dict[Span, list[Entity]] = {}
+        self._mentioned: list[Entity] = []
+        self._names: dict[str, Entity] = {}
+        self._unsaid = self.me
+        self._clause = Clause("", "chat", 1, True)
+
+    def as_of(self, at: int) -> "Referents":
+        """For reading `history[at]` again."""
+        speaker = USER if self.history[at].role == "user" else PERSONA
+        return Referents(self.db, self.persona, self.history[:at], speaker=speaker)
+
+    def describe_self(self) -> None:
+        """Take "you", "she" and "he" for the speaker too, as a character card uses them."""
+        self.you = self.me
+        self._mentioned.append(self.me)
+
+    def enter(self, clause: Clause) -> None:
+        """Resolve the clause's mentions. Call this for each clause in turn."""
+        # "and lives in Leeds" goes on about the same person; "got a cat" is about the speaker.
+        opening = first_word(clause.text)
+        goes_on = (
+            not clause.opens_sentence
+            and opening not in ("got", "am")
+            and opening not in lexicon().verbs
+        )
+        previous = self.subject_of(self._clause) if goes_on else None
+        if previous and relation_for_noun(previous.noun):
+            previous = entity_at(self.db, previous.persona_id, previous.owner or previous.node)
+        self._unsaid = self.you if clause.kind == "question" else previous or self.me
+        self._clause = clause
+        for span in clause.spans:
+            if span.relation in ("none", "of", "has") and not span.asked:
+                self.entities(span)
+
+    def subject_of(self, clause: Clause) -> Entity | None:
+        """Who the clause is about: its first mention, or what that mention owns."""
+        if clause.kind == "chat":
+            return None
+        mentions = clause.mentions
+        if not mentions or (clause.kind == "statement" and clause.opens_with_verb):
+            return self._unsaid
+        first = mentions[0]
+        for span in mentions[1:]:
+            is_owned = span.subject is first and span.relation == "of"
+            if is_owned or (span.before, fold(span.text)) == ("and", "i"):
+                first = span
+        return next(iter(self.entities(first)), None)
+
+    def owners(self, span: Span) -> list[Entity]:
+        """The subjects of a span that has a relation."""
+        if span.subject is None:
+            return [self._unsaid]
+        subject, joined = span.subject, []
+        if subject.before == "and" and subject.relation == "of":  # "my mum and dad"
+            joined = [
+                s
+                for s in self._clause.mentions
+                if s.after == "and" and s.subject is subject.subject
+            ]
+        elif span.relation not in ("of", "named", "name", "has", "age"):
+            joined = self._partners_in(subject)
+        return [entity for one in (*joined, subject) for entity in self.entities(one)]
+
+    def _partners_in(self, subject: Span) -> list[Span]:
+        """The other half of "my sister and I" or "me and my sister"."""
+        word = fold(subject.text)
+        others = [s for s in self._clause.mentions if s.relation == "of" and is_being(s.text)]
+        if (subject.before, word) == ("and", "i"):
+            return [s for s in others if s.start < subject.start][-1:]
+        if (word, subject.after) == ("me", "and"):
+            return [s for s in others if s.subject and s.subject.before == "and"][:1]
+        return []
+
+    def entities(self, span: Span) -> list[Entity]:
+        """Usually one; two for "my sister" when there are two; none for a stray pronoun."""
+        if span not in self._found:
+            found = self._found[span] = self._resolve(span)
+            self._mentioned += [entity for entity in found[:1] if not entity.is_root]
+        return self._found[span]
+
+    def by_name(self, name: str) -> Entity | None:
+        if len(words(name)) > 1 and lexicon().is_ordinary(words(name)[-1]) and name.islower():
+            return None
+        typed = value_gist("name", name)
+        # "Beas birthday" lacks only its apostrophe.
+        for key in dict.fromkeys([typed, typed.removesuffix("s")]):
+            shown = capitalised(name if key == typed else name[:-1])
+            if key in self._names:
+                return replace(self._names[key], name=shown)
+            for scope in (self.me.persona_id, self.you.persona_id):
+                for fact in entities.holding(store.facts_with_value(self.db, scope, "name", key)):
+                    entity = entity_at(self.db, scope, fact.node)
+                    if entity.plural:
+                        return Entity(scope, key, shown, name=shown)
+                    return entity if entity.is_root else replace(entity, name=shown)
+        if typed != first_word(self.persona.name):
+            return None
+        return self.you if self.me.node == USER else self.me
+
+    def _resolve(self, span: Span) -> list[Entity]:
+        word = fold(span.text)
+        if word in listed("first_person"):
+            return [self.me]
+        if word in listed("second_person"):
+            return [self.you]
+        if is_pronoun(word):
+            return self._antecedent(word, span)
+        if span.relation in ("of", "has"):
+            return [one for owner in self.owners(span)[:1] for one in self._belonging(owner, span)]
+        if span.relation in ("named", "name") and span.subject:
+            # One of "two kids, Amy and Ben" is known by name alone.
+            alone = Entity(self.me.persona_id, noun_phrase(word), span.text, name=span.text)
+            return [alone if one.plural else one for one in self.entities(span.subject)]
+        if span.relation not in ("none", "bare", "named") or not words(word):
+            return []
+        if found := self.by_name(span.text) or self._unowned(span):
+            return [found]
+        is_attribute = relation_for_noun(word) and span.before != "the"
+        return self._belonging(self._unsaid if is_attribute else self.me, span)
+
+    def _unowned(self, span: Span) -> Entity | None:
+        """A name not met before, or a kind: "Zed", "a wug"."""
+        text, noun = span.text, noun_phrase(span.text)
+        if span.before == "the" or relation_for_noun(noun) or noun in listed("thing"):
+            return None
+        scope = self.me.persona_id
+        if span.before in ("a", "an", "every"):
+            return Entity(scope, noun, f"{span.before} {text}")
+        is_name = looks_like_name(text.lower() if " " in text else text) and not is_being(noun)
+        if not is_name and not self._told_of(span, "is_a") and not (text.istitle() and span.start):
+            return None
+        if _is_plural(span):
+            return Entity(scope, noun, text, plural=True)
+        return Entity(scope, noun, capitalised(text), name=capitalised(text))
+
+    def _told_of(self, span: Span, *relations: str) -> list[Span]:
+        return [s for s in self._clause.spans if s.subject is span and s.relation in relations]
+
+    def _belonging(self, owner: Entity, span: Span) -> list[Entity]:
+        typed = without_article(span.text)
+        plural = is_plural(typed) if span.relation == "has" else _is_plural(span)
+        name = next((s.text for s in self._told_of(span, "named") if not is_pronoun(s.text)), "")
+        nodes = self._choose(owner, span, "" if plural else name, plural)
+        known = [entity_at(self.db, owner.persona_id, node) for node in nodes]
+        if len(known) > 1:
+            return [self._told_apart(entity) for entity in reversed(known)]
+        if known and is_being(typed) and (plural or is_plural(typed) or known[0].plural):
+            entity = known[0]
+        else:
+            if is_being(typed) and is_plural(typed) and not plural:
+                typed = typed[:-1]  # "my sisters a vet"
+            node = nodes[0] if nodes else self._free_node(owner, noun_phrase(span.text))
+            entity = owner.owning(node, typed, plural=plural)
+            if span.before == "the" and not is_a(typed, "pet"):
+                entity = replace(entity, label=f"the {typed}")
+        if name and not plural:
+            self._names[value_gist("name", name)] = entity
+            entity = replace(entity, name=capitalised(name)) if "#" in entity.node else entity
+        return [entity]
+
+    def _choose(self, owner: Entity, span: Span, name: str, plural: bool) -> list[str]:
+        """The known nodes that the span means; none if it brings in a new one."""
+        telling = self._clause.kind == "statement" and span.mode == "yes"
+        acquiring = telling and span.relation == "has"
+        noun = noun_phrase(span.text)
+        recent = [
+            entity.node
+            for entity in reversed(self._mentioned)
+            if (entity.persona_id, entity.owner) == (owner.persona_id, owner.node)
+            and entities.fits(self.db, owner.persona_id, entity.node, noun)
+        ]
+        nodes = list(dict.fromkeys(recent + belongings(self.db, owner, noun, lost=not acquiring)))
+        for wider in ("dog", "cat") if telling and not nodes and not acquiring else ():
+            if is_a(noun, wider):  # "my beagle" is the dog already known
+                nodes = [n for n in belongings(self.db, owner, wider) if node_noun(n) == wider]
+        if name:
+            return self._called(owner, nodes, name, telling)
+        if telling and is_being(noun) and has_word(f"{span.before} {span.text}", "another"):
+            return nodes[1:2] if span.relation == "of" else []
+        if acquiring and plural:
+            return [node for node in nodes if node_noun(node) == noun][:1]
+        return nodes[:1] if telling and not plural else nodes
+
+    def _called(self, owner: Entity, nodes: list[str], name: str, telling: bool) -> list[str]:
+        """Of several sisters, the one with this name; else one with no name yet; else none."""
+        known = self.by_name(name)
+        if known and known.owner == owner.node and (known.node in nodes or telling):
+            return [known.node]
+        taken = {entity.node for entity in self._names.values()}
+        for node in nodes:
+            nameless = node not in taken and not names_of(self.db, owner.persona_id, node)
+            only = any(is_a(node_noun(node), kind) for kind in ontology_file("kinds")["one_only"])
+            if (nameless and not entity_at(self.db, owner.persona_id, node).plural) or only:
+                return [node]
+        return [] if telling else nodes[:1]
+
+    def _told_apart(self, entity: Entity) -> Entity:
+        names = [] if entity.plural else names_of(self.db, entity.persona_id, entity.node)
+        return replace(entity, name=names[0].value or "") if names else entity
+
+    def _free_node(self, owner: Entity, noun: str) -> str:
+        taken = {fact.value_node for fact in entities.facts_of(self.db, owner, "has")}
+        taken |= {entity.node for entity in self._mentioned}
+        node, count = f"{owner.node}/{noun}", 1
+        while node in taken:
+            count += 1
+            node = f"{owner.node}/{noun}#{count}"
+        return node
+
+    def _antecedent(self, pronoun: str, span: Span) -> list[Entity]:
+        wants_latest = pronoun in listed("relative_pronoun") or self._told_of(span, "name", "is_a")
+        for mentioned in self._earlier():
+            if fitting := [entity for entity in reversed(mentioned) if _agrees(pronoun, entity)]:
+                # "My sister has a dog. She lives in Leeds." is about the sister.
+                owners = [entity for entity in fitting if entity.node == fitting[0].owner]
+                return (fitting if wants_latest else owners or fitting)[:1]
+        return []
+
+    def _earlier(self) -> Iterator[list[Entity]]:
+        """What each message mentioned, from this one backwards. Sampled replies may ramble."""
+        yield self._mentioned
+        for at in range(len(self.history) - 1, -1, -1)[:_MESSAGES_BACK]:
+            message = self.history[at]
+            if message.role == "user" or self._recites(at):
+                earlier = self.as_of(at)
+                for clause in read(message.text):
+                    earlier.enter(clause)
+                # "The key" in a reply is the user's key, which their own message mentions.
+                yield [
+                    entity
+                    for entity in earlier._mentioned
+                    if entity.persona_id is None or not entity.label.startswith("the ")
+                ]
+
+    def _recites(self, at: int) -> bool:
+        """The reply came from memory, and does more than say back what it was just told."""
+        why = self.history[at].why
+        if not why or why.source != "memory":
+            return False
+        is_brought_up = why.confidence is not None or not at
+        return is_brought_up or any(c.kind == "question" for c in read(self.history[at - 1].text))
+
+
+def _is_plural(span: Span) -> bool:
+    """A word that ends in "s" may only lack its apostrophe: "my sisters name is Jo"."""
+    if not is_plural(span.text):
+        return False
+    if span.after in listed("plural_verb") or not span.after[-1:].isalnum():
+        return True
+    is_owned = relation_for_noun(span.after) or is_being(span.after)
+    return span.after in lexicon().verbs and not is_owned
+
+
+def _agrees(pronoun: str, entity: Entity) -> bool:
+    if pronoun in listed("relative_pronoun"):
+        return True
+    if pronoun in listed("plural") or entity.plural:
+        return entity.plural and pronoun in listed("plural")
+    if pronoun in listed("neuter"):
+        return not is_person(entity.noun)
+    other_sex = "male" if pronoun in listed("female") else "female"
+    can_be = not entity.owner or is_being(entity.noun)
+    return can_be and head_noun(entity.noun) not in ontology_file("kinds")[other_sex]

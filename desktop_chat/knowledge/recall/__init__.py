@@ -1,0 +1,1 @@
+"""Searching saved and imported messages."""

@@ -1,0 +1,1 @@
+"""Learning facts from messages and settling them against the store."""

@@ -1,0 +1,129 @@
+"""What is known, at work in a turn."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from sqlite_utils import Database
+
+from desktop_chat.core.facts import PERSONA, USER, Change, Fact
+from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
+from desktop_chat.knowledge.english.sentences import inside_sentence, phrase, sentence, swap_persons
+from desktop_chat.knowledge.english.words import content_words, has_word, is_latin, sentences
+from desktop_chat.knowledge.graph.entities import names_of
+from desktop_chat.knowledge.graph.index import FactIndex
+from desktop_chat.knowledge.graph.ontology import DESCRIBING
+from desktop_chat.knowledge.reader.claims import Claim, find_claims
+from desktop_chat.knowledge.reader.clauses import read
+from desktop_chat.knowledge.reader.referents import Referents
+from desktop_chat.knowledge.reader.short_answers import fragment_claims, just_told
+from desktop_chat.knowledge.updates.from_history import is_lasting
+from desktop_chat.knowledge.updates.settle import Telling, settle
+from desktop_chat.store import facts as store
+from desktop_chat.store.database import transaction
+
+_RELEVANT = 0.45
+_BRING_UP_CHANCE = 0.4
+_QUIET_MESSAGES = 10
+
+
+def learn_from_message(referents: Referents, message: SavedMessage) -> list[Change]:
+    text, clauses = message.text, read(message.text)
+    # The user may fill in a persona's life, but a starter has its own.
+    may_tell = referents.persona.kind != "starter" and "?" not in text
+    answers = fragment_claims(referents, text)
+    if answers:
+        clauses = [clause for clause in clauses if clause.mentions or clause.opens_with_verb]
+        clauses = [clause for clause in clauses if len(content_words(clause.text)) > 1]
+    claims = answers + [
+        claim
+        for claim in find_claims(referents, clauses)
+        if claim.fact.persona_id is None or (may_tell and is_lasting(claim) and not claim.implied)
+        if not _renames_by_chance(referents, claim.fact, text)
+    ]
+    before = just_told(referents) if claims and has_word(text, "retracting") else []
+    telling = Telling("chat", text, message.time or datetime.now(), message.id, before)
+    return settle(referents.db, claims, telling) if claims else []
+
+
+def _renames_by_chance(referents: Referents, fact: Fact, text: str) -> bool:
+    """Once the name is known, "im skint" and "this is Sparta" are no introductions."""
+    if (fact.node, fact.relation) != (USER, "name") or not names_of(referents.db, None, USER):
+        return False
+    is_plain = has_word(text, "speaker") and (fact.value or "") in text
+    return not is_plain and not has_word(text, "naming", "correcting", "greeting")
+
+
+def learn_from_reply(db: Database, persona: Persona, reply: SavedMessage) -> list[Change]:
+    if persona.kind == "learned" or not has_word(reply.text, "first_person"):
+        return []
+    claims = find_claims(Referents(db, persona, speaker=PERSONA), read(reply.text))
+    own = [claim for claim in claims if claim.fact.persona_id is not None and is_lasting(claim)]
+    return settle(db, own, Telling("reply", reply.text, datetime.now(), reply.id)) if own else []
+
+
+def learn_typed(db: Database, persona: Persona, text: str, about: str) -> list[Change]:
+    referents = Referents(db, persona, speaker=about)
+    if about == PERSONA and not has_word(text, "first_person"):
+        referents.describe_self()
+    changes: list[Change] = []
+    for typed in map(sentence, sentences(text)):
+        changes += settle(
+            db, _typed_claims(referents, typed), Telling("typed", typed, datetime.now())
+        )
+    return changes
+
+
+def _typed_claims(referents: Referents, typed: str) -> list[Claim]:
+    """What is typed as a fact is one, whatever the tagger makes of it, and keeps its wording."""
+    me, clauses = referents.me, read(typed)
+    found = find_claims(referents, clauses)
+    claims = [claim for claim in found if claim.fact.persona_id == me.persona_id]
+    told = [claim for claim in claims if not claim.implied]
+    if not told or any(c.kind != "statement" and len(content_words(c.text)) > 1 for c in clauses):
+        return [
+            *claims,
+            Claim(Fact(text=typed, said=typed, node=me.node, persona_id=me.persona_id)),
+        ]
+    if len(told) == 1 and not told[0].past and has_word(typed, "first_person"):
+        return [c if c.implied else replace(c, fact=replace(c.fact, text=typed)) for c in claims]
+    return claims
+
+
+def catch_up(index: FactIndex, persona: Persona) -> None:
+    """Read the facts that were saved with no model at hand, and encode every new one."""
+    db = index.db
+    for scope, about in ((None, USER), (persona.id, PERSONA)):
+        if not store.facts_without_vectors(db, scope):
+            continue
+        with transaction(db):
+            for fact in store.facts_without_vectors(db, scope):
+                if not fact.said and fact.current:
+                    store.delete_facts(db, [fact])
+                    learn_typed(db, persona, fact.text, about)
+            if fresh := store.facts_without_vectors(db, scope):
+                index.encode(fresh)
+
+
+def bring_up(
+    index: FactIndex, message: SavedMessage, history: Sequence[SavedMessage], rng: random.Random
+) -> Proposal | None:
+    lately = history[-_QUIET_MESSAGES:]
+    if rng.random() > _BRING_UP_CHANCE or any(m.why and m.why.source == "memory" for m in lately):
+        return None
+    if not is_latin(message.text) or any(c.kind == "question" for c in read(message.text)):
+        return None
+    fresh = {message.id, *(earlier.id for earlier in history[-2 * _QUIET_MESSAGES :])}
+    used = {text for earlier in history if earlier.why for text in earlier.why.evidence}
+    near = index.nearest(None, message.text, 3)
+    if any(fact.message_id == message.id and fact.relation for fact, _ in near):
+        return None
+    for fact, cosine in near:
+        is_private = fact.relation in ("name", "age", "address", *DESCRIBING) or fact.needs_review
+        is_stale = fact.message_id in fresh or fact.text in used
+        adds = set(content_words(fact.text)) - set(content_words(message.text))
+        if cosine >= _RELEVANT and adds and not is_private and not is_stale:
+            said = swap_persons(inside_sentence(fact.text))
+            return Proposal(phrase("bring_up", rng, fact=said), Why("memory", (fact.text,), cosine))
+    return None

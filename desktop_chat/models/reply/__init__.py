@@ -1,0 +1,1 @@
+"""The LSTM that writes replies: its network, files, subwords and decoding."""

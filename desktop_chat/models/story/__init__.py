@@ -1,0 +1,1 @@
+"""The story grammar, and the memory network that reads its clauses."""
