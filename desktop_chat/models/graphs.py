@@ -26,11 +26,12 @@ ROWS = ":rows"
 
 
 def open_session(
-    model: Path, weights: Mapping[str, np.ndarray], *, threads: int
+    model: Path, weights: Mapping[str, np.ndarray], *, threads: int = 0
 ) -> onnxruntime.InferenceSession:
+    """By default it uses every core, or as many as OMP_NUM_THREADS allows."""
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
+    options.intra_op_num_threads = threads or int(os.environ.get("OMP_NUM_THREADS") or 0)
     # Spinning threads would hold on to the cores between calls.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     if weights:

@@ -1,7 +1,6 @@
 """The sentence encoder: text to unit vectors that are close when the meanings are."""
 
 import functools
-import os
 from collections.abc import Sequence
 
 import numpy as np
@@ -28,8 +27,7 @@ class SentenceEncoder:
         self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(MAX_TOKENS)
-        threads = int(os.environ.get("OMP_NUM_THREADS") or 0)
-        self._session = open_session(folder / MODEL_FILE, {}, threads=threads)
+        self._session = open_session(folder / MODEL_FILE, {})
         self.remembered: dict[str, Vectors] = {}
 
     def encode(self, texts: Sequence[str]) -> Vectors:
@@ -48,7 +46,7 @@ class SentenceEncoder:
         """(texts, WIDTH), for bulk work: batched by length and not remembered."""
         ids = [encoding.ids for encoding in self.tokenizer.encode_batch_fast(list(texts))]
         vectors = np.empty((len(ids), WIDTH), dtype=np.float32)
-        for batch in _batches(list(map(len, ids))):
+        for batch in batches_by_length(list(map(len, ids))):
             vectors[batch] = self.token_states([ids[index] for index in batch]).sum(axis=1)
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
@@ -64,7 +62,7 @@ class SentenceEncoder:
         return states * mask[:, :, None].astype(np.float32)
 
 
-def _batches(lengths: Sequence[int]) -> list[list[int]]:
+def batches_by_length(lengths: Sequence[int]) -> list[list[int]]:
     """Indexes, the longest first. A batch ends where padding would cost more than another call."""
     order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
     batches: list[list[int]] = []
