@@ -7,8 +7,8 @@ from contextlib import closing
 from benchmarks.contests.rounds import seconds
 from benchmarks.contests.turns import timed_chat
 from benchmarks.homes import LARGE, PERSON, SMALL, filled_home
-from desktop_chat.chat.companion import Companion
 from desktop_chat.chat.personas.manage import find_persona
+from desktop_chat.chat.turn.companion import Companion
 from desktop_chat.store.conversations import list_conversations
 from desktop_chat.store.database import open_store
 

@@ -9,7 +9,7 @@ from benchmarks.homes import LARGE, PERSON, filled_home, history
 
 def ours() -> Side:
     from benchmarks.contests.turns import timed_chat
-    from desktop_chat.chat.companion import Companion
+    from desktop_chat.chat.turn.companion import Companion
     from desktop_chat.store.database import open_store
 
     with filled_home(LARGE), closing(open_store()) as db:

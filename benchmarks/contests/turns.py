@@ -4,12 +4,12 @@ import statistics
 import time
 
 from benchmarks.contests.rounds import Figures, Side
-from desktop_chat.chat.companion import Companion
 from desktop_chat.chat.personas.manage import find_persona
+from desktop_chat.chat.turn.companion import Companion
 from desktop_chat.models.encoders.minilm import shared_encoder
 from desktop_chat.store.conversations import start_conversation
 from training.corpora.everyday import messages
-from training.replies.conversing import new_companion
+from training.trial import trial
 
 TURNS = 20
 
@@ -36,6 +36,7 @@ def timed_chat(companion: Companion, persona_name: str | None = None) -> Figures
 def ours() -> Side:
     yield {}
     while True:
-        with new_companion() as companion:
+        with trial() as chat:
+            companion = chat.companion
             figures = timed_chat(companion)
         yield figures

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from desktop_chat.chat.personas.manage import find_persona
+from desktop_chat.chat.app import App
 from desktop_chat.cli.common import (
     check_free,
     emit,
@@ -15,8 +15,6 @@ from desktop_chat.cli.common import (
     persona_option,
 )
 from desktop_chat.core.facts import Fact
-from desktop_chat.knowledge.knowledge import Knowledge
-from desktop_chat.store.database import open_store
 
 
 @click.command()
@@ -35,8 +33,8 @@ def facts(
     query: str, file: Path | None, force: bool, persona_name: str | None, as_json: bool
 ) -> None:
     """List what is known of you and of the persona."""
-    db = open_store()
-    persona, knowledge = find_persona(db, persona_name), Knowledge(db)
+    app = App()
+    persona, knowledge = app.persona(persona_name), app.knowledge
     if file:
         check_free(file, force)
         knowledge.export(persona, file)
@@ -57,9 +55,9 @@ def facts(
 @json_option
 def forget(ids: tuple[int, ...], persona_name: str | None, as_json: bool) -> None:
     """Erase facts, and their words from messages, indexes and automatic backups."""
-    db = open_store()
-    find_persona(db, persona_name)
-    erasure = Knowledge(db).forget_fact(*ids)
+    app = App()
+    app.persona(persona_name)
+    erasure = app.knowledge.forget_fact(*ids)
     for fact in erasure.facts:
         emit(as_json, {"id": fact.id}, f"Erased {fact.id}: {fact.text}")
     for name in erasure.retrain:

@@ -1,11 +1,10 @@
 """`history` and `export`: reading saved conversations."""
 
-from contextlib import closing
 from pathlib import Path
 
 import click
 
-from desktop_chat.chat.personas.manage import find_persona
+from desktop_chat.chat.app import App
 from desktop_chat.chat.user_data.transcripts import export_conversation, message_record
 from desktop_chat.cli.common import (
     check_free,
@@ -17,8 +16,6 @@ from desktop_chat.cli.common import (
     persona_option,
 )
 from desktop_chat.core.errors import UserError
-from desktop_chat.store.conversations import all_messages, list_conversations
-from desktop_chat.store.database import open_store
 
 
 @click.command()
@@ -26,15 +23,15 @@ from desktop_chat.store.database import open_store
 @json_option
 def history(persona_name: str | None, as_json: bool) -> None:
     """Print the saved conversations with a persona, oldest first."""
-    with closing(open_store()) as db:
-        persona = find_persona(db, persona_name)
-        conversations = sorted(list_conversations(db, persona.id), key=lambda chat: chat.id)
+    with App() as app:
+        persona = app.persona(persona_name)
+        conversations = sorted(app.conversations.with_persona(persona.id), key=lambda chat: chat.id)
         if not conversations:
             note(f"No conversations with {persona.name} yet. Start one with `desktop-chat say`.")
         for conversation in conversations:
             gap = "" if conversation is conversations[0] else "\n"
             heading = f"{gap}Conversation {conversation.id}: {conversation.title or 'untitled'}\n"
-            for message in all_messages(db, conversation.id):
+            for message in app.conversations.messages(conversation.id):
                 text = message.text.replace("\n", "\n    ")
                 line = f"{heading}  {message.time:%Y-%m-%d %H:%M}  {message.sender}: {text}"
                 emit(as_json, message_record(message), line)
@@ -58,13 +55,13 @@ def export(
 ) -> None:
     """Save a conversation as Markdown, or as JSON if FILE ends in .json."""
     check_free(file, force)
-    with closing(open_store()) as db:
+    with App() as app:
         if conversation_id is None:
-            persona = find_persona(db, persona_name)
-            conversations = list_conversations(db, persona.id)
+            persona = app.persona(persona_name)
+            conversations = app.conversations.with_persona(persona.id)
             if not conversations:
                 raise UserError(f"There is no conversation with {persona.name} to export.")
             conversation_id = conversations[0].id
-        export_conversation(db, conversation_id, file)
+        export_conversation(app.db, conversation_id, file)
     record = {"conversation": conversation_id, "file": str(file)}
     emit(as_json, record, f"Saved conversation {conversation_id} to {file}.")

@@ -4,18 +4,16 @@ import importlib
 import io
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 import click
 
+from desktop_chat.chat.app import App, explain, explained
 from desktop_chat.cli.common import note
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.logs import log_failure
-from desktop_chat.store.backups import keep_automatic_backup
-from desktop_chat.store.database import open_store
-from desktop_chat.store.failures import explain, explained
 
 # Each command is the function of its own name in a module of this package, imported on demand.
 COMMANDS = {
@@ -69,8 +67,8 @@ def _backing_up_changes() -> Iterator[None]:
     yield
     if _store_time() not in (before, None):
         try:
-            with explained(), closing(open_store()) as db:
-                keep_automatic_backup(db)
+            with explained(), App() as app:
+                app.keep_backup()
         except UserError as error:
             note(f"Warning: no automatic backup was made. {error}")
 

@@ -1,11 +1,11 @@
 """`persona`: making, listing, sharing and deleting personas."""
 
 import sys
-from contextlib import closing
 from pathlib import Path
 
 import click
 
+from desktop_chat.chat.app import App
 from desktop_chat.chat.personas import manage as personas
 from desktop_chat.chat.user_data.folder import check_not_ours
 from desktop_chat.cli.common import (
@@ -18,7 +18,6 @@ from desktop_chat.cli.common import (
     note,
 )
 from desktop_chat.core.records import Persona
-from desktop_chat.store.database import open_store
 
 _KINDS = {"starter": "starter", "custom": "hand-made", "learned": "learned"}
 
@@ -40,8 +39,8 @@ def persona() -> None:
 @json_option
 def new(name: str, facts: tuple[str, ...], as_json: bool) -> None:
     """Make a persona."""
-    with closing(open_store()) as db:
-        made = personas.create_persona(db, name, facts)
+    with App() as app:
+        made = personas.create_persona(app.db, name, facts)
     emit(as_json, _record(made), f"Made {made.name}.")
 
 
@@ -49,8 +48,8 @@ def new(name: str, facts: tuple[str, ...], as_json: bool) -> None:
 @json_option
 def list_(as_json: bool) -> None:
     """List the personas."""
-    with closing(open_store()) as db:
-        for one in personas.ensure_starters(db):
+    with App() as app:
+        for one in personas.ensure_starters(app.db):
             about = one.description.partition("\n")[0][:100]
             emit(as_json, _record(one), f"{one.name} ({_KINDS[one.kind]})  {about}".rstrip())
 
@@ -61,9 +60,9 @@ def list_(as_json: bool) -> None:
 @json_option
 def rename(name: str, new_name: str, as_json: bool) -> None:
     """Give a persona another name."""
-    with closing(open_store()) as db:
-        old = personas.find_persona(db, name)
-        renamed = personas.rename_persona(db, old, new_name)
+    with App() as app:
+        old = app.persona(name)
+        renamed = personas.rename_persona(app.db, old, new_name)
     emit(as_json, _record(renamed), f"{old.name} is now {renamed.name}.")
 
 
@@ -78,9 +77,9 @@ def export(name: str, file: Path, force: bool, as_json: bool) -> None:
 
     check_not_ours(file)
     check_free(file, force)
-    with closing(open_store()) as db:
-        found = personas.find_persona(db, name)
-        export_persona(db, found, file)
+    with App() as app:
+        found = app.persona(name)
+        export_persona(app.db, found, file)
     emit(as_json, _record(found) | {"file": str(file)}, f"Saved {found.name} to {file}.")
     note(describe_export(found))
 
@@ -92,8 +91,8 @@ def import_(file: Path, as_json: bool) -> None:
     """Add the persona in an exported file, or in a character card (PNG or JSON)."""
     from desktop_chat.chat.personas.files import import_persona
 
-    with closing(open_store()) as db:
-        added = import_persona(db, file)
+    with App() as app:
+        added = import_persona(app.db, file)
     emit(as_json, _record(added), f"Imported {added.name}.")
 
 
@@ -103,11 +102,11 @@ def import_(file: Path, as_json: bool) -> None:
 @json_option
 def delete(name: str, yes: bool, as_json: bool) -> None:
     """Erase a persona with its history, facts, taught replies and weights."""
-    with closing(open_store()) as db:
-        found = personas.find_persona(db, name)
+    with App() as app:
+        found = app.persona(name)
         if not yes and sys.stdin.isatty():
             click.confirm(f"{personas.describe_deletion(found)} Go on?", abort=True, err=True)
-        personas.delete_persona(db, found)
+        personas.delete_persona(app.db, found)
     emit(as_json, _record(found), f"Deleted {found.name}.")
 
 

@@ -4,10 +4,9 @@ import sys
 
 import click
 
-from desktop_chat.chat.personas.manage import find_persona
+from desktop_chat.chat.app import App
 from desktop_chat.cli.common import emit, json_option, persona_option
 from desktop_chat.core.records import SavedMessage
-from desktop_chat.store.database import open_store
 
 # A large import is encoded a part at a time; the rest is found by its words meanwhile.
 CATCH_UP_MESSAGES = 2000
@@ -22,11 +21,10 @@ CATCH_UP_MESSAGES = 2000
 @json_option
 def recall(question: str | None, top: int, persona_name: str | None, as_json: bool) -> None:
     """Search saved and imported messages for QUESTION, or for each line of standard input."""
-    from desktop_chat.knowledge.recall.search import Recall
 
-    db = open_store()
-    persona = find_persona(db, persona_name)
-    search = Recall(db)
+    app = App()
+    persona = app.persona(persona_name)
+    search = app.recall
     search.catch_up(persona.id, CATCH_UP_MESSAGES)
     for asked in [question] if question is not None else filter(str.strip, sys.stdin):
         found = search.search(persona.id, asked.strip(), top)

@@ -1,40 +1,51 @@
 """`say`: chat from the command line."""
 
 import sys
+from pathlib import Path
 
 import click
 
-from desktop_chat.chat.personas.manage import find_persona
-from desktop_chat.cli.common import emit, json_option, persona_option
-from desktop_chat.store.conversations import list_conversations, start_conversation
-from desktop_chat.store.database import open_store
+from desktop_chat.chat.app import App
+from desktop_chat.cli.common import emit, existing_file, json_option, persona_option
+from desktop_chat.core.errors import UserError
+from desktop_chat.core.records import checked_message
 
 
 @click.command()
 @click.argument("text", required=False)
 @click.option("--new", is_flag=True, help="Start a new conversation.")
+@click.option(
+    "--context",
+    type=existing_file,
+    metavar="FILE",
+    help="Start a new conversation with FILE's lines as its earlier turns, yours first.",
+)
 @click.option("--seed", type=int, help="Make the replies repeatable.")
 @persona_option
 @json_option
 def say(
-    text: str | None, new: bool, seed: int | None, persona_name: str | None, as_json: bool
+    text: str | None,
+    new: bool,
+    context: Path | None,
+    seed: int | None,
+    persona_name: str | None,
+    as_json: bool,
 ) -> None:
     """Reply to TEXT, or to each line of standard input.
 
     A blank line starts a new conversation.
     """
-    from desktop_chat.chat.companion import Companion, checked_message
-
-    db = open_store()
-    persona, companion = find_persona(db, persona_name), Companion(db)
-    conversation = None if new else next(iter(list_conversations(db, persona.id)), None)
+    app = App()
+    persona, earlier = app.persona(persona_name), _turns_in(context) if context else []
+    latest = [] if new or context else app.conversations.with_persona(persona.id)
+    conversation_id = latest[0].id if latest else None
     for line in sys.stdin if text is None else [text]:
         if text is None and not line.strip():
-            conversation = None
+            conversation_id = None
             continue
         message = checked_message(line.rstrip("\r\n"))
-        conversation = conversation or start_conversation(db, persona.id)
-        turn = companion.say(conversation.id, message, seed=seed)
+        conversation_id = conversation_id or app.conversations.start(persona, context=earlier)
+        turn = app.companion.say(conversation_id, message, seed=seed)
         why = turn.reply.why
         record = {
             "reply": turn.reply.text,
@@ -42,3 +53,10 @@ def say(
             "suggestions": turn.suggestions,
         }
         emit(as_json, record, turn.reply.text)
+
+
+def _turns_in(file: Path) -> list[str]:
+    try:
+        return list(filter(str.strip, file.read_text("utf-8-sig").split("\n")))
+    except UnicodeDecodeError as error:
+        raise UserError(f"{file} is not UTF-8 text. Save it as UTF-8 and try again.") from error

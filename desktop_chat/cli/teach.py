@@ -1,16 +1,14 @@
 """`teach`: learning replies from a file."""
 
-from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
 import click
 
-from desktop_chat.chat.personas.manage import find_persona
+from desktop_chat.chat.app import App
 from desktop_chat.chat.taught.lessons import TaughtReplies
 from desktop_chat.cli.common import emit, existing_file, json_option, note, persona_option
 from desktop_chat.importers.replies import read_reply_pairs
-from desktop_chat.store.database import open_store
 
 _WORTH_A_NOTE = 1000
 
@@ -32,11 +30,11 @@ def teach(
     """Learn replies from a table with prompt and reply columns, or from ChatterBot YAML."""
     notes: list[str] = []
     pairs = read_reply_pairs(file, notes=notes)
-    with closing(open_store()) as db:
-        persona = find_persona(db, persona_name)
+    with App() as app:
+        persona = app.persona(persona_name)
         if multilingual or len(pairs) >= _WORTH_A_NOTE:
             note(f"Teaching {persona.name}…")
-        counts = TaughtReplies(db).teach(
+        counts = TaughtReplies(app.db).teach(
             persona.id, pairs, replace=replace, multilingual=multilingual
         )
     for remark in notes:

@@ -121,11 +121,10 @@ def _report(done: Finished, as_json: bool) -> None:
 
 
 def _go_back(name: str, as_json: bool) -> None:
-    from desktop_chat.chat.personas.manage import find_persona
+    from desktop_chat.chat.app import App
     from desktop_chat.chat.personas.versions import go_back
-    from desktop_chat.store.database import open_store
 
-    db = open_store()
-    persona = go_back(db, find_persona(db, name))
+    app = App()
+    persona = go_back(app.db, app.persona(name))
     record = {"persona": persona.name, "version": persona.version}
     emit(as_json, record, f"{persona.name} now speaks with version {persona.version}.")

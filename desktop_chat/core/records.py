@@ -1,13 +1,21 @@
 """Plain records that cross packages, threads and processes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-MAX_MESSAGE_CHARACTERS = 20_000
+from desktop_chat.core.errors import UserError
+from desktop_chat.core.facts import Erasure, Fact
 
+MAX_MESSAGE_CHARACTERS = 20_000
+USER_NAME = "Me"
+
+Clock = Callable[[], datetime]
 Role = Literal["user", "persona", "other"]
-Source = Literal["model", "history", "memory", "taught", "story"]
+Source = Literal["model", "written", "larger", "history", "memory", "taught", "story"]
+Mark = Literal["danger", "play", "wrong"]
+"""Why memory must not draw on a message."""
 PersonaKind = Literal["starter", "custom", "learned"]
 
 
@@ -53,6 +61,12 @@ class Why:
     story: tuple[str, ...] = ()
     attention: tuple[tuple[float, ...], ...] = ()
     """For a story: each hop's weight on each sentence of `story`."""
+    kind: str = ""
+    """What the reply did, where a later turn needs to know, such as `erasure`."""
+
+    @property
+    def can_retry(self) -> bool:
+        return self.kind != "erasure"
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +77,9 @@ class Proposal:
     why: Why
     saved_text: str | None = None
     """What to save in its place, when the shown words must reach no file."""
+    claims: tuple[Fact, ...] = ()
+    """What becomes true of the persona if this reply goes out."""
+    erasure: Erasure | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,3 +91,15 @@ class SavedMessage:
     text: str
     time: datetime | None
     why: Why | None = None
+    mark: Mark | None = None
+
+
+def checked_message(text: str) -> str:
+    if len(text) > MAX_MESSAGE_CHARACTERS:
+        raise UserError(
+            f"That message has {len(text):,} characters, and the limit is "
+            f"{MAX_MESSAGE_CHARACTERS:,}. Send it in parts."
+        )
+    if not text.strip():
+        raise UserError("The message is empty. Write something first.")
+    return text.strip().encode(errors="replace").decode()

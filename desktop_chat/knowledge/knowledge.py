@@ -11,22 +11,22 @@ from sqlite_utils import Database
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.facts import PERSONA, Change, Edge, Erasure, Fact
 from desktop_chat.core.files import replacing
-from desktop_chat.core.records import Persona, Proposal, SavedMessage
+from desktop_chat.core.records import Clock, Persona, Proposal, SavedMessage
 from desktop_chat.knowledge.answers.acknowledge import acknowledge
-from desktop_chat.knowledge.answers.answer import Answering
+from desktop_chat.knowledge.answers.service import Answers
 from desktop_chat.knowledge.answers.veto import is_consistent
 from desktop_chat.knowledge.english.words import fold, gist
-from desktop_chat.knowledge.erasure.erase import Erased, erase
-from desktop_chat.knowledge.erasure.request import forget_request
+from desktop_chat.knowledge.erasure.service import Forgetting
 from desktop_chat.knowledge.graph import export
 from desktop_chat.knowledge.graph.index import FactIndex
 from desktop_chat.knowledge.graph.ontology import relation_named
+from desktop_chat.knowledge.reader.claims import Claim
 from desktop_chat.knowledge.reader.referents import Referents
 from desktop_chat.knowledge.updates import learn as remembering
 from desktop_chat.knowledge.updates.from_history import mine_history
+from desktop_chat.knowledge.updates.settle import Telling, settle
 from desktop_chat.store import facts as store
 from desktop_chat.store.database import transaction
-from desktop_chat.store.facts_erasure import erasure_count
 
 MAX_FACT_CHARACTERS = 2000
 History = Sequence[SavedMessage]
@@ -35,13 +35,11 @@ History = Sequence[SavedMessage]
 class Knowledge:
     """Lives on its connection's thread. Listing, pinning, erasing and exporting load no model."""
 
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, db: Database, clock: Clock = datetime.now) -> None:
+        self._db, self._clock = db, clock
         self._index = FactIndex(db)
-        self._erased = erasure_count(db), Erased(db)
-        self._asked: tuple[int, Answering] | None = None
-        self.last_erasure: Erasure | None = None
-        """What the latest `forget_request` erased, if anything."""
+        self.answers = Answers(self._index, self._referents)
+        self.forgetting = Forgetting(db, self._referents)
 
     def warm_up(self, persona: Persona) -> None:
         """Load the tagger and the vectors, so that the first turn need not."""
@@ -59,34 +57,6 @@ class Knowledge:
         """Say back what `understand` just learned of the user, in words not used before."""
         return acknowledge(self._db, changes, history, rng)
 
-    def forget_request(
-        self, persona: Persona, message: SavedMessage, history: History
-    ) -> Proposal | None:
-        """Call this outside any transaction. It may erase."""
-        found = forget_request(self._referents(persona, history), message)
-        proposal, self.last_erasure = found or (None, None)
-        return proposal
-
-    def answer(
-        self, persona: Persona, message: SavedMessage, history: History, rng: random.Random
-    ) -> Proposal | None:
-        self._asked = (
-            message.id,
-            Answering(self._referents(persona, history), self._index, message.text),
-        )
-        return self._asked[1].answer(rng)
-
-    def admit_unknown(
-        self, persona: Persona, message: SavedMessage, rng: random.Random
-    ) -> Proposal | None:
-        """For a question about the user's life that `answer` could not answer."""
-        if not self._asked or self._asked[0] != message.id:
-            self._asked = (
-                message.id,
-                Answering(self._referents(persona, []), self._index, message.text),
-            )
-        return self._asked[1].admit_unknown(rng)
-
     def bring_up(
         self, persona: Persona, message: SavedMessage, history: History, rng: random.Random
     ) -> Proposal | None:
@@ -103,15 +73,17 @@ class Knowledge:
 
     def allows(self, persona: Persona, candidate: str, history: History) -> bool:
         """Whether the persona may say this, given what is known and what was erased."""
-        if self._erased[0] != (count := erasure_count(self._db)):
-            self._erased = count, Erased(self._db)
-        if self._erased[1].holds(candidate):
+        if self.forgetting.is_erased(candidate):
             return False
         return is_consistent(Referents(self._db, persona, history, speaker=PERSONA), candidate)
 
-    def commit(self, persona: Persona, reply: SavedMessage) -> list[Change]:
-        """What a sampled reply claims about the persona becomes its fact."""
-        return remembering.learn_from_reply(self._db, persona, reply)
+    def commit(self, persona: Persona, reply: SavedMessage, claims: Sequence[Fact]) -> list[Change]:
+        """What a reply decided about the persona, or a sampled one claims, becomes its fact."""
+        telling = Telling("reply", reply.text, reply.time or self._clock(), reply.id)
+        changes = settle(self._db, list(map(Claim, claims)), telling) if claims else []
+        if reply.why and reply.why.source == "model":
+            changes += remembering.learn_from_reply(self._db, persona, reply)
+        return changes
 
     def learn_from_history(
         self,
@@ -144,7 +116,7 @@ class Knowledge:
             node=about,
             persona_id=scope,
             origin="typed",
-            time=datetime.now(),
+            time=self._clock(),
             pinned=True,
         )
         return [Change("learned", store.add_fact(self._db, fact))]
@@ -210,12 +182,12 @@ class Knowledge:
         """It is no longer true, and stays as history."""
         fact = self.fact(fact_id)
         return Change(
-            "retired", store.change_fact(self._db, fact, ended=fact.ended or datetime.now())
+            "retired", store.change_fact(self._db, fact, ended=fact.ended or self._clock())
         )
 
     def forget_fact(self, *fact_ids: int) -> Erasure:
         """Erase the facts and their words from every file. One unknown id erases nothing."""
-        return erase(self._db, [self.fact(fact_id) for fact_id in fact_ids])
+        return self.forgetting.erase([self.fact(fact_id) for fact_id in fact_ids])
 
     def undo(self, change: Change) -> None:
         with transaction(self._db):

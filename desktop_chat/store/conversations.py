@@ -10,14 +10,15 @@ from typing import Any
 from sqlite_utils import Database
 
 from desktop_chat.core.errors import UserError
-from desktop_chat.core.records import Conversation, Role, SavedMessage, Why
+from desktop_chat.core.records import Conversation, Mark, Role, SavedMessage, Why
 from desktop_chat.store.database import transaction
 
 MESSAGE_COLUMNS = (
     "messages.id, messages.conversation_id, messages.role, messages.sender, messages.text,"
-    " messages.time, messages.why"
+    " messages.time, messages.why, messages.mark"
 )
 TITLE_CHARACTERS = 48
+LAST_ID = 2**63 - 1
 _PAGE = 1000
 # An automatic title is read from the first message each time and never stored, so erasing or
 # rewriting that message leaves none of its words behind.
@@ -76,9 +77,16 @@ def conversation_persona_id(db: Database, conversation_id: int) -> int | None:
 
 
 def add_message(
-    db: Database, conversation_id: int, role: Role, sender: str, text: str, why: Why | None = None
+    db: Database,
+    conversation_id: int,
+    role: Role,
+    sender: str,
+    text: str,
+    why: Why | None = None,
+    *,
+    now: datetime | None = None,
 ) -> SavedMessage:
-    now = datetime.now()
+    now = now or datetime.now()
     time = now.replace(microsecond=0)
     with transaction(db):
         (message_id,) = db.execute(
@@ -114,13 +122,18 @@ def rewrite_message(
     return message
 
 
+def mark_message(db: Database, message_id: int, mark: Mark) -> None:
+    with transaction(db):
+        db.execute("UPDATE messages SET mark = ? WHERE id = ?", [mark, message_id])
+
+
 def delete_message(db: Database, message_id: int) -> None:
     with transaction(db):
         db.execute("DELETE FROM messages WHERE id = ?", [message_id])
 
 
 def latest_messages(
-    db: Database, conversation_id: int, limit: int, *, before_id: int = 2**63 - 1
+    db: Database, conversation_id: int, limit: int, *, before_id: int = LAST_ID
 ) -> list[SavedMessage]:
     """Up to `limit` messages that precede `before_id`, oldest first."""
     rows = db.execute(
@@ -176,9 +189,9 @@ def replies_to_other_messages(db: Database, persona_id: int, text: str, limit: i
 
 def message_from_row(row: Sequence[Any]) -> SavedMessage:
     """Read a row of MESSAGE_COLUMNS."""
-    message_id, conversation_id, role, sender, text, time, why = row
+    message_id, conversation_id, role, sender, text, time, why, mark = row
     time = datetime.fromisoformat(time) if time else None
-    return SavedMessage(message_id, conversation_id, role, sender, text, time, _read_why(why))
+    return SavedMessage(message_id, conversation_id, role, sender, text, time, _read_why(why), mark)
 
 
 def _conversation_from_row(row: Sequence[Any]) -> Conversation:
@@ -205,5 +218,10 @@ def _read_why(stored: str | None) -> Why | None:
     why = json.loads(stored)
     attention = tuple(map(tuple, why["attention"]))
     return Why(
-        why["source"], tuple(why["evidence"]), why["confidence"], tuple(why["story"]), attention
+        why["source"],
+        tuple(why["evidence"]),
+        why["confidence"],
+        tuple(why["story"]),
+        attention,
+        why.get("kind", ""),
     )

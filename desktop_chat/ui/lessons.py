@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QStackedWidget, QWidget
 
+from desktop_chat.chat.app import App
 from desktop_chat.core.records import Persona
-from desktop_chat.ui.backend import Backend
 from desktop_chat.ui.kit import wording
 from desktop_chat.ui.kit.dialogs import confirm, pick_files
 from desktop_chat.ui.kit.layouts import PAGE_MARGINS, STRETCH, card, column, frame, halves, row
@@ -84,11 +84,11 @@ class LessonsPage(QWidget):
     def _read(self, wanted_id: int = 0) -> None:
         persona_id, query = self._persona_id, self.search.text()
         self._services.worker.do(
-            lambda backend: _list_lessons(backend, persona_id, query),
+            lambda app: _list_lessons(app, persona_id, query),
             lambda found: self._show(*found, wanted_id),
         )
         self._services.worker.do(
-            lambda backend: backend.companion.taught.is_multilingual(persona_id),
+            lambda app: app.companion.taught.is_multilingual(persona_id),
             self.multilingual.setChecked,
         )
 
@@ -135,8 +135,8 @@ class LessonsPage(QWidget):
         persona_id, prompts, replies = self._persona_id, _lines(self.prompts), _lines(self.replies)
         lesson_id = self._lesson.id if self._lesson else None
 
-        def save(backend: Backend) -> int:
-            taught = backend.companion.taught
+        def save(app: App) -> int:
+            taught = app.companion.taught
             taught.save_lesson(persona_id, prompts, replies, lesson_id=lesson_id)
             lessons = taught.lessons(persona_id)
             return next((one for one in lessons if prompts[0] in one.prompts), lessons[-1]).id
@@ -150,7 +150,7 @@ class LessonsPage(QWidget):
 
         def delete() -> None:
             self._services.worker.do(
-                lambda backend: backend.companion.taught.delete_lesson(persona_id, lesson.id),
+                lambda app: app.companion.taught.delete_lesson(persona_id, lesson.id),
                 lambda _: self._read(),
             )
 
@@ -165,7 +165,7 @@ class LessonsPage(QWidget):
         def switch() -> None:
             self._services.banner.tell("Getting ready. Replies wait until then.", lasting=True)
             self._services.report(
-                lambda backend: backend.companion.taught.teach(persona_id, [], multilingual=wanted),
+                lambda app: app.companion.taught.teach(persona_id, [], multilingual=wanted),
                 f"Rewordings are now matched {'in many languages' if wanted else 'in English'}.",
             )
             self._read()
@@ -186,17 +186,17 @@ class LessonsPage(QWidget):
 
         def teach(files: list[Path]) -> None:
             self._services.banner.tell(f"Reading {files[0].name}…", lasting=True)
-            self._services.worker.do(lambda backend: _teach(backend, persona_id, files[0]), taught)
+            self._services.worker.do(lambda app: _teach(app, persona_id, files[0]), taught)
 
         kinds = "Tables and YAML (*.csv *.tsv *.yml *.yaml);;All files (*)"
         pick_files(self, "Teach replies from a file", teach, kinds)
 
 
-def _list_lessons(backend: Backend, persona_id: int, query: str) -> tuple[list[Row], int]:
+def _list_lessons(app: App, persona_id: int, query: str) -> tuple[list[Row], int]:
     words = query.casefold().split()
     found = [
         lesson
-        for lesson in reversed(backend.companion.taught.lessons(persona_id))
+        for lesson in reversed(app.companion.taught.lessons(persona_id))
         if all(word in " ".join((*lesson.prompts, *lesson.replies)).casefold() for word in words)
     ]
     return [Row(one.id, one.prompts[0], one.replies[0], one) for one in found[:MOST_ROWS]], len(
@@ -204,10 +204,10 @@ def _list_lessons(backend: Backend, persona_id: int, query: str) -> tuple[list[R
     )
 
 
-def _teach(backend: Backend, persona_id: int, file: Path) -> str:
+def _teach(app: App, persona_id: int, file: Path) -> str:
     from desktop_chat.importers.replies import read_reply_pairs
 
-    counts = backend.companion.taught.teach(persona_id, read_reply_pairs(file))
+    counts = app.companion.taught.teach(persona_id, read_reply_pairs(file))
     replies = wording.count(counts.replies, "reply", "replies")
     return f"Learned {replies} to {wording.count(counts.prompts, 'prompt')} from {file.name}."
 

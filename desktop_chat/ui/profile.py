@@ -84,8 +84,8 @@ class ProfilePage(QWidget):
             self._services.banner.tell("Saved.")
 
         self._services.worker.do(
-            lambda backend: rename_persona(
-                backend.db, persona, name, description=description, greeting=greeting
+            lambda app: rename_persona(
+                app.db, persona, name, description=description, greeting=greeting
             ),
             saved,
         )

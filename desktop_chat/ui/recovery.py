@@ -2,10 +2,9 @@
 
 from datetime import datetime
 
+from desktop_chat.chat.app import DamagedStoreError, automatic_backups
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
-from desktop_chat.store.backups import automatic_backups
-from desktop_chat.store.failures import DamagedStoreError
 from desktop_chat.ui.actions import data
 from desktop_chat.ui.kit import wording
 from desktop_chat.ui.kit.layouts import column

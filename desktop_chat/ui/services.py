@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from desktop_chat.chat.app import App
 from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.core.facts import Erasure
-from desktop_chat.ui.backend import Backend
 from desktop_chat.ui.kit.banner import Banner
 from desktop_chat.ui.kit.theme import apply_theme
 from desktop_chat.ui.preferences import TEXT_PERCENTS, load_preferences, save_preferences
@@ -67,7 +67,7 @@ class Services(QObject):
             self._saved = text
             self.worker.do(lambda _: save_preferences(text))
 
-    def report(self, job: Callable[[Backend], object], news: str) -> None:
+    def report(self, job: Callable[[App], object], news: str) -> None:
         """Run a job, and show the news if it succeeds."""
         self.worker.do(job, lambda _: self.banner.tell(news))
 

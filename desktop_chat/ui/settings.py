@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QSlider, QWidget
 
+from desktop_chat.chat.app import App
 from desktop_chat.core import paths
 from desktop_chat.core.settings import Settings, load_settings, save_settings
 from desktop_chat.ui.actions import data
-from desktop_chat.ui.backend import Backend
 from desktop_chat.ui.kit.dialogs import Dialog
 from desktop_chat.ui.kit.layouts import STRETCH, column, row
 from desktop_chat.ui.kit.widgets import Button, captioned, choice_field, label
@@ -22,7 +22,7 @@ _STEPS = 10
 def open_settings(window: QWidget, services: Services) -> None:
     def save() -> None:
         chosen = Settings(device.currentData(), daring.value() / _STEPS)
-        services.worker.do(lambda backend: _use(backend, chosen))
+        services.worker.do(lambda app: _use(app, chosen))
 
     saved, preferences = load_settings(), services.preferences
     theme = choice_field("Theme", _THEMES, preferences.theme)
@@ -66,6 +66,6 @@ def open_settings(window: QWidget, services: Services) -> None:
     dialog.open()
 
 
-def _use(backend: Backend, settings: Settings) -> None:
+def _use(app: App, settings: Settings) -> None:
     save_settings(settings)
-    backend.companion.settings = settings
+    app.companion.settings = settings

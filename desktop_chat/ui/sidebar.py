@@ -7,9 +7,6 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget
 
 from desktop_chat.core.records import Conversation, Persona, SavedMessage
-from desktop_chat.store.conversations import conversation_persona_id
-from desktop_chat.store.search import find_messages
-from desktop_chat.ui.backend import Backend
 from desktop_chat.ui.kit import wording
 from desktop_chat.ui.kit.layouts import STRETCH, column, frame, row
 from desktop_chat.ui.kit.rows import Row, RowList
@@ -125,7 +122,8 @@ class Sidebar(QFrame):
         words = self.search.text().strip()
         if words:
             self._services.worker.do(
-                lambda backend: _find(backend, words), lambda found: self._show_found(words, found)
+                lambda app: app.conversations.find(words, _MOST_FOUND),
+                lambda found: self._show_found(words, found),
             )
         else:
             self.found.show_rows([])
@@ -139,11 +137,6 @@ class Sidebar(QFrame):
         heading = f"The latest {amount}" if len(found) == _MOST_FOUND else amount
         self._found_heading.setText(heading if found else "No message has these words. Try fewer.")
         self._views.setCurrentIndex(1)
-
-
-def _find(backend: Backend, words: str) -> list[tuple[int | None, SavedMessage]]:
-    found = find_messages(backend.db, words, _MOST_FOUND)
-    return [(conversation_persona_id(backend.db, one.conversation_id), one) for one in found]
 
 
 def _found_row(words: str, persona_id: int | None, message: SavedMessage) -> Row:

@@ -5,12 +5,11 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject
 
+from desktop_chat.chat.app import App
 from desktop_chat.core.records import Persona
-from desktop_chat.store.backups import keep_automatic_backup
-from desktop_chat.ui.backend import Backend
 from desktop_chat.ui.worker import Worker
 
-Step = Callable[[Backend], bool | None]
+Step = Callable[[App], bool | None]
 """Returns True to be run again."""
 
 
@@ -33,10 +32,10 @@ class Upkeep(QObject):
             return
         self._persona, self._steps = persona, deque()
         if persona:
-            self._steps.append(lambda backend: backend.companion.warm_up(persona.id))
-            self._steps.append(lambda backend: keep_automatic_backup(backend.db))
+            self._steps.append(lambda app: app.companion.warm_up(persona.id))
+            self._steps.append(App.keep_backup)
         if persona and persona.kind == "learned":
-            self._steps.append(lambda backend: backend.recall.catch_up(persona.id))
+            self._steps.append(lambda app: app.recall.catch_up(persona.id))
 
     def stop(self) -> None:
         self._stopped = True

@@ -13,14 +13,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
-from desktop_chat.chat.personas.manage import ensure_starters, find_persona
+from desktop_chat.chat.app import App, DamagedStoreError
+from desktop_chat.chat.personas.manage import ensure_starters
 from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Persona
-from desktop_chat.store.backups import keep_automatic_backup
-from desktop_chat.store.conversations import list_conversations
-from desktop_chat.store.failures import DamagedStoreError
-from desktop_chat.ui.backend import Backend
 from desktop_chat.ui.kit.dialogs import confirm, dropped_files
 from desktop_chat.ui.kit.layouts import column, frame, row
 from desktop_chat.ui.kit.rows import Row
@@ -45,12 +42,12 @@ class _Overview:
     conversations: list[Row]
 
 
-def _overview(backend: Backend, persona_id: int) -> _Overview:
-    personas = ensure_starters(backend.db)
+def _overview(app: App, persona_id: int) -> _Overview:
+    personas = ensure_starters(app.db)
     wanted = next((one for one in personas if one.id == persona_id), None)
-    persona = wanted or find_persona(backend.db, None)
+    persona = wanted or app.persona(None)
     return _Overview(
-        personas, persona, conversation_rows(list_conversations(backend.db, persona.id))
+        personas, persona, conversation_rows(app.conversations.with_persona(persona.id))
     )
 
 
@@ -112,7 +109,7 @@ class MainWindow(QMainWindow):
         self._openings = opening = self._openings + 1
         self.services.preferences.persona_id = persona_id
         self._show_page(self.view)
-        self.services.worker.do(lambda backend: _overview(backend, persona_id), show, self._failed)
+        self.services.worker.do(lambda app: _overview(app, persona_id), show, self._failed)
 
     def show_tab(self, tab: int) -> None:
         self._show_page(self.view)
@@ -145,7 +142,7 @@ class MainWindow(QMainWindow):
                 QGuiApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
             self.services.preferences.geometry = self.saveGeometry().toBase64().toStdString()
             self.services.save_now()
-            self.services.worker.do(lambda backend: keep_automatic_backup(backend.db))
+            self.services.worker.do(App.keep_backup)
         self.services.worker.stop()
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -234,7 +231,7 @@ class MainWindow(QMainWindow):
 
         persona_id, opening = self.services.preferences.persona_id, self._openings
         if self.view.persona and not self.recovery:
-            self.services.worker.do(lambda backend: _overview(backend, persona_id), show)
+            self.services.worker.do(lambda app: _overview(app, persona_id), show)
 
     def _show_overview(self, overview: _Overview) -> None:
         self.sidebar.show_personas(overview.personas, overview.persona.id)

@@ -7,10 +7,9 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt, QThread, Signal
 
+from desktop_chat.chat.app import App, explained
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.logs import log_failure, log_file
-from desktop_chat.store.failures import explained
-from desktop_chat.ui.backend import Backend
 
 T = TypeVar("T")
 OnFailure = Callable[[UserError], object]
@@ -29,7 +28,7 @@ class Worker(QThread):
 
     def __init__(self) -> None:
         super().__init__()
-        self._jobs: queue.SimpleQueue[tuple[int, Callable[[Backend], Any]] | None]
+        self._jobs: queue.SimpleQueue[tuple[int, Callable[[App], Any]] | None]
         self._jobs = queue.SimpleQueue()
         self._tickets = itertools.count()
         self._callbacks: dict[int, tuple[Callable[[Any], object] | None, OnFailure | None]] = {}
@@ -43,7 +42,7 @@ class Worker(QThread):
 
     def do(
         self,
-        job: Callable[[Backend], T],
+        job: Callable[[App], T],
         then: Callable[[T], object] | None = None,
         failed: OnFailure | None = None,
     ) -> None:
@@ -58,15 +57,15 @@ class Worker(QThread):
         self._callbacks.clear()
 
     def run(self) -> None:
-        backend = Backend()
+        app = App()
         while waiting := self._jobs.get():
-            self._run_job(backend, *waiting)
-        backend.close()
+            self._run_job(app, *waiting)
+        app.close()
 
-    def _run_job(self, backend: Backend, ticket: int, job: Callable[[Backend], Any]) -> None:
+    def _run_job(self, app: App, ticket: int, job: Callable[[App], Any]) -> None:
         try:
             with explained():
-                self._done.emit(ticket, job(backend), None)
+                self._done.emit(ticket, job(app), None)
         except Exception as error:
             self._done.emit(ticket, None, readable(error))
 

@@ -3,8 +3,8 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from desktop_chat.chat.companion import Companion
 from desktop_chat.chat.personas.manage import find_persona
+from desktop_chat.chat.turn.companion import Companion
 from desktop_chat.cli.main import cli
 from desktop_chat.core.errors import UserError
 from desktop_chat.models.encoders.minilm import shared_encoder

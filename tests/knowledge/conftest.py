@@ -1,15 +1,15 @@
-import random
-
 import pytest
 
-from desktop_chat.core.records import Why
+from desktop_chat.chat.turn import free_talk
+from desktop_chat.chat.turn.companion import Companion
+from desktop_chat.core.records import Proposal, Why
 from desktop_chat.knowledge.knowledge import Knowledge
 from desktop_chat.store import conversations
 from desktop_chat.store.personas import add_persona
 
 
 class Talk:
-    """A conversation with memory alone. Each message meets a new Knowledge, as after a restart."""
+    """A conversation through the real turn. Each message meets a new app, as after a restart."""
 
     def __init__(self, db, kind="custom", name="Ada"):
         self.db = db
@@ -22,19 +22,11 @@ class Talk:
         return Knowledge(self.db)
 
     def say(self, text):
-        knowledge, rng = self.knowledge, random.Random(0)
-        history = conversations.latest_messages(self.db, self.conversation, 50)
-        message = conversations.add_message(self.db, self.conversation, "user", "Me", text)
-        reply = knowledge.forget_request(self.persona, message, history)
-        if not reply:
-            self.changes = knowledge.understand(self.persona, message, history)
-            reply = knowledge.answer(self.persona, message, history, rng)
-            reply = reply or knowledge.admit_unknown(self.persona, message, rng)
-        if not reply:
-            self.hear("I see.")
-            return None
-        self.hear(reply.saved_text or reply.text, reply.why)
-        return reply.text
+        """Memory's answer, or None if the turn went on to free talk."""
+        turn = Companion(self.db).say(self.conversation, text, seed=0)
+        self.changes, why = list(turn.changes), turn.reply.why
+        is_answer = why.source == "memory" and why.kind not in ("confirming", "bringing up")
+        return turn.reply.text if is_answer else None
 
     def hear(self, text, why=None):
         return conversations.add_message(
@@ -52,6 +44,11 @@ class Talk:
 
     def allows(self, candidate):
         return self.knowledge.allows(self.persona, candidate, [])
+
+
+@pytest.fixture(autouse=True)
+def stub_writer(monkeypatch):
+    monkeypatch.setattr(free_talk, "choose", lambda *_, **__: Proposal("I see.", Why("model")))
 
 
 @pytest.fixture

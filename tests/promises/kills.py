@@ -18,8 +18,8 @@ from pathlib import Path
 
 from sqlite_utils import Migrations
 
-from desktop_chat.chat.companion import Companion
 from desktop_chat.chat.personas.manage import find_persona, persona_named
+from desktop_chat.chat.turn.companion import Companion
 from desktop_chat.chat.writing.loading import writer_for
 from desktop_chat.core import paths
 from desktop_chat.store import backups, conversations, imports

@@ -7,9 +7,9 @@ import tomllib
 from contextlib import closing
 from pathlib import Path
 
-from desktop_chat.chat.companion import Companion
 from desktop_chat.chat.personas.files import export_persona
 from desktop_chat.chat.personas.manage import create_persona, find_persona
+from desktop_chat.chat.turn.companion import Companion
 from desktop_chat.chat.user_data import folder as user_data
 from desktop_chat.chat.writing.loading import writer_for
 from desktop_chat.store.conversations import all_messages, start_conversation

@@ -7,9 +7,9 @@ from contextlib import closing
 
 import pytest
 
-from desktop_chat.chat.companion import Companion
 from desktop_chat.chat.personas.files import import_persona
 from desktop_chat.chat.personas.manage import find_persona
+from desktop_chat.chat.turn.companion import Companion
 from desktop_chat.chat.user_data import folder as user_data
 from desktop_chat.knowledge.recall.search import Recall
 from desktop_chat.store.conversations import all_messages, list_conversations

@@ -83,7 +83,7 @@ def test_a_failed_turn_gives_the_text_back_and_logs_none_of_it(ui, home, monkeyp
     def fail(self, conversation_id, text):
         raise ValueError(text)
 
-    monkeypatch.setattr("desktop_chat.chat.companion.Companion.say", fail)
+    monkeypatch.setattr("desktop_chat.chat.turn.companion.Companion.say", fail)
     ui.say("my secret plan")
     assert ui.chat.composer.field.text() == "my secret plan"
     assert "failures.log" in ui.banner

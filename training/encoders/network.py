@@ -25,7 +25,9 @@ class Layer(nn.Module):
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         parts = self.project(states).unflatten(-1, (3, HEADS, -1)).permute(2, 0, 3, 1, 4)
         queries, keys, values = parts
-        read = nn.functional.scaled_dot_product_attention(queries, keys, values, mask[:, None, None])
+        read = nn.functional.scaled_dot_product_attention(
+            queries, keys, values, mask[:, None, None]
+        )
         read = self.attended(read.transpose(1, 2).flatten(2))
         states = self.first_norm(states + self.dropout(read))
         thought = self.narrow(nn.functional.gelu(self.widen(states)))

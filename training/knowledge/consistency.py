@@ -17,7 +17,7 @@ from pathlib import Path
 from desktop_chat.core.records import Persona, SavedMessage
 from desktop_chat.knowledge.knowledge import History, Knowledge
 from training.corpora.everyday import starter_facts
-from training.knowledge.trial import mentions, trial
+from training.trial import mentions, trial
 
 KEYS = (
     "name",

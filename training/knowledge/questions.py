@@ -10,7 +10,7 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from training.knowledge.trial import mentions, trial
+from training.trial import mentions, trial
 
 
 def is_right(reply: str, expected: list[str]) -> bool:

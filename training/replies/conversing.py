@@ -1,36 +1,18 @@
 """Chatting with the real companion in a throwaway data folder, to judge what it says."""
 
-import os
 import re
-import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable
 from itertools import pairwise
-from unittest import mock
 
-from desktop_chat.chat.companion import Companion
-from desktop_chat.chat.personas.manage import find_persona
 from desktop_chat.core.records import SavedMessage
-from desktop_chat.store.conversations import start_conversation
-from desktop_chat.store.database import open_store
 from training.corpora.everyday import messages
-
-
-@contextmanager
-def new_companion() -> Iterator[Companion]:
-    with (
-        tempfile.TemporaryDirectory() as home,
-        mock.patch.dict(os.environ, DESKTOP_CHAT_HOME=home),
-        closing(open_store()) as db,
-    ):
-        yield Companion(db)
+from training.trial import trial
 
 
 def converse(texts: Iterable[str], persona: str | None = None, seed: int = 0) -> list[SavedMessage]:
     """The replies in one conversation, with a companion that has heard nothing before."""
-    with new_companion() as companion:
-        conversation = start_conversation(companion.db, find_persona(companion.db, persona).id)
-        return [companion.say(conversation.id, text, seed=seed).reply for text in texts]
+    with trial(persona) as chat:
+        return [chat.say(text, seed) for text in texts]
 
 
 def long_chat() -> dict[str, object]:

@@ -7,8 +7,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from desktop_chat.chat.companion import Companion
 from desktop_chat.chat.personas.manage import find_persona
+from desktop_chat.chat.turn.companion import Companion
 from desktop_chat.chat.voices.pipeline import learn_voice
 from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.core import paths

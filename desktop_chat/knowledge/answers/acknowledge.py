@@ -50,7 +50,9 @@ def acknowledge(
     openings = [words(text)[:2] for text in replies[-_RECENT_REPLIES:]]
     fresh = [text for text in unused if words(text)[:2] not in openings] or unused
     evidence = tuple(change.fact.text for change in shown)
-    return Proposal(rng.choice(fresh), Why("memory", evidence)) if fresh else None
+    return (
+        Proposal(rng.choice(fresh), Why("memory", evidence, kind="confirming")) if fresh else None
+    )
 
 
 def _is_own_name(change: Change) -> bool:

@@ -284,7 +284,7 @@ class Referents:
         why = self.history[at].why
         if not why or why.source != "memory":
             return False
-        is_brought_up = why.confidence is not None or not at
+        is_brought_up = why.kind == "bringing up" or not at
         return is_brought_up or any(c.kind == "question" for c in read(self.history[at - 1].text))
 
 

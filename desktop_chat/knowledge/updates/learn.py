@@ -125,5 +125,7 @@ def bring_up(
         adds = set(content_words(fact.text)) - set(content_words(message.text))
         if cosine >= _RELEVANT and adds and not is_private and not is_stale:
             said = swap_persons(inside_sentence(fact.text))
-            return Proposal(phrase("bring_up", rng, fact=said), Why("memory", (fact.text,), cosine))
+            return Proposal(
+                phrase("bring_up", rng, fact=said), Why("memory", (fact.text,), kind="bringing up")
+            )
     return None

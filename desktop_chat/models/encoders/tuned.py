@@ -34,7 +34,9 @@ class Tokens(NamedTuple):
     def in_text(self, which: int) -> list[int]:
         """The places of the tokens of the first text (0) or the second (1)."""
         found = enumerate(zip(self.types, self.spans, strict=True))
-        return [place for place, (type_, (start, end)) in found if type_ % 2 == which and end > start]
+        return [
+            place for place, (type_, (start, end)) in found if type_ % 2 == which and end > start
+        ]
 
 
 class Scores(NamedTuple):

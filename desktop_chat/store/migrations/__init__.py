@@ -2,9 +2,15 @@
 
 from sqlite_utils import Migrations
 
-from desktop_chat.store.migrations import m001_conversations, m002_facts, m003_history, m004_taught
+from desktop_chat.store.migrations import (
+    m001_conversations,
+    m002_facts,
+    m003_history,
+    m004_taught,
+    m005_marks,
+)
 
-STEPS = (m001_conversations, m002_facts, m003_history, m004_taught)
+STEPS = (m001_conversations, m002_facts, m003_history, m004_taught, m005_marks)
 
 migrations = Migrations("desktop-chat")
 for step in STEPS:

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 from desktop_chat.chat.user_data import folder as user_data
 from desktop_chat.chat.user_data import transcripts
 from desktop_chat.core.records import Conversation
-from desktop_chat.store.conversations import rename_conversation
 from desktop_chat.ui.kit.dialogs import ask_line, confirm, pick_target
 from desktop_chat.ui.preferences import draft_key
 from desktop_chat.ui.services import Services
@@ -16,7 +15,7 @@ from desktop_chat.ui.services import Services
 def rename(parent: QWidget, services: Services, conversation: Conversation) -> None:
     def save(title: str) -> None:
         services.worker.do(
-            lambda backend: rename_conversation(backend.db, conversation.id, title),
+            lambda app: app.conversations.rename(conversation.id, title),
             lambda _: services.changed.emit(),
         )
 
@@ -27,7 +26,7 @@ def rename(parent: QWidget, services: Services, conversation: Conversation) -> N
 def delete(parent: QWidget, services: Services, conversation: Conversation) -> None:
     def erase() -> None:
         services.worker.do(
-            lambda backend: user_data.delete_conversation(backend.db, conversation.id),
+            lambda app: user_data.delete_conversation(app.db, conversation.id),
             lambda _: services.deleted(draft_key(conversation.persona_id, conversation.id)),
         )
 
@@ -51,7 +50,7 @@ def _export(
 ) -> None:
     def save(path: Path) -> None:
         services.report(
-            lambda backend: transcripts.export_conversation(backend.db, conversation.id, path),
+            lambda app: transcripts.export_conversation(app.db, conversation.id, path),
             f"The conversation is saved as {path}.",
         )
 

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from desktop_chat.chat.app import App
 from desktop_chat.chat.user_data import folder as user_data
-from desktop_chat.ui.backend import Backend
 from desktop_chat.ui.kit.dialogs import Dialog, confirm, pick_files, pick_folder, pick_target
 from desktop_chat.ui.kit.widgets import label
 from desktop_chat.ui.preferences import LATEST, Preferences
@@ -92,8 +92,8 @@ def _restored(kept: Path | None) -> str:
 def _replace_store(services: Services, work: Callable[[], T], news: Callable[[T], str]) -> None:
     """Do `work` with the store closed, then have every view start over."""
 
-    def job(backend: Backend) -> T:
-        backend.close()
+    def job(app: App) -> T:
+        app.close()
         return work()
 
     def done(result: T) -> None:

@@ -25,7 +25,7 @@ def create(
             create(parent, services, name, facts, str(error))
 
         services.worker.do(
-            lambda backend: personas.create_persona(backend.db, name, facts.splitlines()),
+            lambda app: personas.create_persona(app.db, name, facts.splitlines()),
             lambda persona: services.chat_wanted.emit(persona.id),
             refused,
         )
@@ -45,7 +45,7 @@ def create(
 def import_file(parent: QWidget, services: Services) -> None:
     def read(files: list[Path]) -> None:
         services.worker.do(
-            lambda backend: _persona_files().import_persona(backend.db, files[0]),
+            lambda app: _persona_files().import_persona(app.db, files[0]),
             lambda persona: services.chat_wanted.emit(persona.id),
         )
 
@@ -55,7 +55,7 @@ def import_file(parent: QWidget, services: Services) -> None:
 def export(parent: QWidget, services: Services, persona: Persona) -> None:
     def save(path: Path) -> None:
         services.report(
-            lambda backend: _persona_files().export_persona(backend.db, persona, path),
+            lambda app: _persona_files().export_persona(app.db, persona, path),
             f"{persona.name} is saved as {path}.",
         )
 
@@ -82,7 +82,7 @@ def _persona_files() -> ModuleType:
 def delete(parent: QWidget, services: Services, persona: Persona) -> None:
     def erase() -> None:
         services.worker.do(
-            lambda backend: personas.delete_persona(backend.db, persona),
+            lambda app: personas.delete_persona(app.db, persona),
             lambda _: services.deleted(f"{persona.id}/"),
         )
 
@@ -108,4 +108,4 @@ def switch_version(services: Services, persona: Persona) -> None:
         services.changed.emit()
         services.banner.tell(f"{now.name} now speaks with version {now.version}.")
 
-    services.worker.do(lambda backend: voices.go_back(backend.db, persona), switched)
+    services.worker.do(lambda app: voices.go_back(app.db, persona), switched)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtGui import QResizeEvent
-from sqlite_utils import Database
 
+from desktop_chat.chat.conversations import Conversations
 from desktop_chat.ui.conversation import stretch
 from desktop_chat.ui.conversation.entries import Entry, Note, arrange
 from desktop_chat.ui.conversation.stretch import Stretch
@@ -40,17 +40,17 @@ class History(Transcript):
         self.found_id = None
         if conversation_id and message_id:
             self._read(
-                lambda db: stretch.around(db, conversation_id, message_id),
+                lambda chats: stretch.around(chats, conversation_id, message_id),
                 follow=False,
                 then=lambda: self.reveal(message_id),
             )
         elif conversation_id:
-            self._read(lambda db: stretch.latest(db, conversation_id), follow=True)
+            self._read(lambda chats: stretch.latest(chats, conversation_id), follow=True)
 
     def read_again(self) -> None:
         conversation_id, shown = self.conversation_id, self.stretch
         if conversation_id and shown.messages and not self.awaited:
-            self._read(lambda db: stretch.read_again(db, conversation_id, shown), follow=None)
+            self._read(lambda chats: stretch.read_again(chats, conversation_id, shown), follow=None)
 
     def show_stretch(self, shown: Stretch, *, follow: bool | None) -> None:
         self._reads += 1
@@ -60,7 +60,8 @@ class History(Transcript):
 
     def redraw(self, *, follow: bool | None = None) -> None:
         messages, at_end = self.stretch.messages, self.stretch.at_end
-        self.retry_id = messages[-1].id if messages and at_end and not self.awaited else None
+        last = messages[-1] if messages and at_end and not self.awaited else None
+        self.retry_id = last.id if last and (not last.why or last.why.can_retry) else None
         entries = [*arrange(messages, self.notes), *(self.awaited if at_end else ())]
         self.show_entries(entries, follow=follow)
         self._offer_latest()
@@ -77,14 +78,14 @@ class History(Transcript):
         bar = self.verticalScrollBar()
         self.to_latest.setVisible(not self.stretch.at_end or bar.maximum() - bar.value() > 200)
 
-    def _page(self, extend: Callable[[Database, Stretch], Stretch], exhausted: bool) -> None:
+    def _page(self, extend: Callable[[Conversations, Stretch], Stretch], exhausted: bool) -> None:
         if not (exhausted or self.reading):
             shown = self.stretch
-            self._read(lambda db: extend(db, shown), follow=False)
+            self._read(lambda chats: extend(chats, shown), follow=False)
 
     def _read(
         self,
-        read: Callable[[Database], Stretch],
+        read: Callable[[Conversations], Stretch],
         *,
         follow: bool | None,
         then: Callable[[], None] = lambda: None,
@@ -97,4 +98,4 @@ class History(Transcript):
                 self.show_stretch(found, follow=follow)
                 then()
 
-        self._worker.do(lambda backend: read(backend.db), show)
+        self._worker.do(lambda app: read(app.conversations), show)

@@ -144,7 +144,7 @@ class ChatPage(QWidget):
             self._services.banner.tell("Taught. You can change it later under Replies.")
 
         self._services.worker.do(
-            lambda backend: backend.companion.correct(reply.conversation_id, reply.id, better),
+            lambda app: app.companion.correct(reply.conversation_id, reply.id, better),
             taught,
         )
 
@@ -164,7 +164,7 @@ class ChatPage(QWidget):
             return
         persona = chat.persona
         self._services.worker.do(
-            lambda backend: turns.begin_conversation(backend, persona),
+            lambda app: turns.begin_conversation(app, persona),
             lambda conversation_id: self._begun(chat, conversation_id, text),
             lambda error: self._failed(chat, text, error),
         )
@@ -197,7 +197,7 @@ class ChatPage(QWidget):
         conversation_id = chat.id
         assert conversation_id
         self._services.worker.do(
-            lambda backend: turns.answer(backend, conversation_id, text),
+            lambda app: turns.answer(app, conversation_id, text),
             lambda answered: self._answered(chat, answered),
             lambda error: self._failed(chat, text or "", error),
         )
@@ -205,8 +205,8 @@ class ChatPage(QWidget):
     def _answered(self, chat: _Chat, answered: turns.Answered) -> None:
         self._awaited.pop(chat.key, None)
         turn = answered.turn
-        if answered.erasure:
-            self._services.erased_facts(answered.erasure)
+        if answered.turn.erasure:
+            self._services.erased_facts(answered.turn.erasure)
         for change in turn.changes:
             mine = change.fact.message_id != turn.reply.id
             under = turn.message.id if mine else turn.reply.id
@@ -247,7 +247,7 @@ class ChatPage(QWidget):
             self._services.worker.failed.emit(error)
 
         show(replace(note, text=f"Undone. {note.text}", change=None))
-        self._services.worker.do(lambda backend: backend.knowledge.undo(change), failed=failed)
+        self._services.worker.do(lambda app: app.knowledge.undo(change), failed=failed)
 
     def _propose(self, example: str) -> None:
         self.composer.field.moveCursor(QTextCursor.MoveOperation.End)

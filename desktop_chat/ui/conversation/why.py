@@ -15,6 +15,15 @@ _SOURCES: dict[Source, tuple[str, str]] = {
         "not knowledge, so it can be wrong.",
         "It had these in mind",
     ),
+    "written": (
+        "This was written in advance for messages like yours, and fitted best. It is small talk, "
+        "not knowledge, so it can be wrong.",
+        "It had these in mind",
+    ),
+    "larger": (
+        "The larger model wrote this on your computer. What it says of the world is unchecked.",
+        "It had these in mind",
+    ),
     "history": ("This comes from the imported chat history.", "The real messages"),
     "memory": ("This comes from memory. You can change what it knows under Memory.", "It drew on"),
     "taught": ("This is a prepared reply: one that you taught, or a built-in one.", "It matched"),

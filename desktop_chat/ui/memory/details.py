@@ -66,7 +66,7 @@ class FactDetails(QFrame):
         for button in (self.edit, self.pin, self.retire):
             button.setEnabled(fact.current)
         self._services.worker.do(
-            lambda backend: (backend.knowledge.source(fact.id), backend.knowledge.history(fact.id)),
+            lambda app: (app.knowledge.source(fact.id), app.knowledge.history(fact.id)),
             lambda found: self._show_story(fact, *found),
             failed=lambda _: self.edited.emit(0),
         )
@@ -91,7 +91,7 @@ class FactDetails(QFrame):
     def _change(self, change: Callable[["Knowledge"], object]) -> None:
         fact_id = self._fact.id
         self._services.worker.do(
-            lambda backend: change(backend.knowledge), lambda _: self.edited.emit(fact_id)
+            lambda app: change(app.knowledge), lambda _: self.edited.emit(fact_id)
         )
 
     def _approve(self) -> None:
@@ -111,7 +111,7 @@ class FactDetails(QFrame):
 
         def save(text: str) -> None:
             self._services.worker.do(
-                lambda backend: backend.knowledge.edit_fact(persona, fact.id, text),
+                lambda app: app.knowledge.edit_fact(persona, fact.id, text),
                 lambda changes: self.edited.emit(changes[0].fact.id),
             )
 
@@ -124,7 +124,7 @@ class FactDetails(QFrame):
 
         def erase() -> None:
             self._services.worker.do(
-                lambda backend: backend.knowledge.forget_fact(fact.id),
+                lambda app: app.knowledge.forget_fact(fact.id),
                 self._services.erased_facts,
             )
 

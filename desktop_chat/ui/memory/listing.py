@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from desktop_chat.chat.app import App
 from desktop_chat.core.facts import PERSONA, USER, Edge, Fact
 from desktop_chat.core.records import Persona
-from desktop_chat.ui.backend import Backend
 from desktop_chat.ui.kit import wording
 from desktop_chat.ui.kit.rows import MOST_ROWS, Row
 
@@ -27,14 +27,14 @@ class Listing:
     to_review: int
 
 
-def list_facts(backend: Backend, persona: Persona, query: str, chosen_filter: str) -> Listing:
+def list_facts(app: App, persona: Persona, query: str, chosen_filter: str) -> Listing:
     """The user's facts first, and the latest first."""
-    found = backend.knowledge.facts(persona, query)
+    found = app.knowledge.facts(persona, query)
     facts = list(filter(FILTERS[chosen_filter], found))
     facts.sort(key=lambda fact: (fact.persona_id is not None, -fact.id))
     rows = [_row(fact, persona) for fact in facts[:MOST_ROWS]]
     listed = {row.key for row in rows}
-    edges = [edge for edge in backend.knowledge.graph(persona) if edge.fact_id in listed]
+    edges = [edge for edge in app.knowledge.graph(persona) if edge.fact_id in listed]
     return Listing(rows, edges[-MOST_EDGES:], len(facts), sum(map(FILTERS["To review"], found)))
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
+from desktop_chat.chat.app import App
 from desktop_chat.chat.user_data.folder import check_not_ours
 from desktop_chat.core.records import Persona
-from desktop_chat.ui.backend import Backend
 from desktop_chat.ui.kit import wording
 from desktop_chat.ui.kit.dialogs import Dialog, pick_target
 from desktop_chat.ui.kit.layouts import PAGE_MARGINS, column, frame, halves, row
@@ -78,7 +78,7 @@ class MemoryPage(QWidget):
     def _read(self, wanted_id: int = 0) -> None:
         persona, query, chosen = self._persona, self.search.text(), self.filter.currentData()
         self._services.worker.do(
-            lambda backend: list_facts(backend, persona, query, chosen),
+            lambda app: list_facts(app, persona, query, chosen),
             lambda listing: self._show(listing, wanted_id),
         )
 
@@ -125,7 +125,7 @@ class MemoryPage(QWidget):
         def save() -> None:
             text, whose = field.text(), about.currentData()
             self._services.worker.do(
-                lambda backend: backend.knowledge.add_fact(persona, text, about=whose),
+                lambda app: app.knowledge.add_fact(persona, text, about=whose),
                 lambda changes: self._read(changes[0].fact.id if changes else 0),
             )
 
@@ -140,9 +140,9 @@ class MemoryPage(QWidget):
         persona = self._persona
 
         def save(path: Path) -> None:
-            def write(backend: Backend) -> None:
+            def write(app: App) -> None:
                 check_not_ours(path)
-                backend.knowledge.export(persona, path)
+                app.knowledge.export(persona, path)
 
             self._services.report(write, f"The facts are saved as {path}.")
 

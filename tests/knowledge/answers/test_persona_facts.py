@@ -48,7 +48,7 @@ def test_candidates_are_held_against_the_facts(ada, candidate, allowed):
 
 def test_a_claim_in_a_reply_is_kept_unless_the_reply_is_replaced(ada):
     reply = ada.hear("I speak Italian.")
-    ada.knowledge.commit(ada.persona, reply)
+    ada.knowledge.commit(ada.persona, reply, ())
     assert not ada.allows("I don't speak Italian.")
     ada.knowledge.retract(reply.id)
     assert ada.facts("italian") == []

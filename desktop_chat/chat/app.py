@@ -1,0 +1,76 @@
+"""The one service that the window, the commands and the endpoint call."""
+
+from datetime import datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from sqlite_utils import Database
+
+from desktop_chat.chat.conversations import Conversations
+from desktop_chat.chat.personas.manage import find_persona
+from desktop_chat.core.records import Clock, Persona
+from desktop_chat.store.backups import automatic_backups, keep_automatic_backup
+from desktop_chat.store.database import open_store
+from desktop_chat.store.failures import DamagedStoreError, explain, explained
+
+if TYPE_CHECKING:
+    from desktop_chat.chat.turn.companion import Companion
+    from desktop_chat.knowledge.knowledge import Knowledge
+    from desktop_chat.knowledge.recall.search import Recall
+
+__all__ = ["App", "DamagedStoreError", "automatic_backups", "explain", "explained"]
+
+
+class App:
+    """Each part opens on first use, so a light command loads no model. Keep it on one thread."""
+
+    def __init__(self, clock: Clock = datetime.now) -> None:
+        self.clock = clock
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @cached_property
+    def db(self) -> Database:
+        return open_store()
+
+    @cached_property
+    def conversations(self) -> Conversations:
+        return Conversations(self.db, self.clock)
+
+    @cached_property
+    def knowledge(self) -> "Knowledge":
+        from desktop_chat.knowledge.knowledge import Knowledge
+
+        return Knowledge(self.db, self.clock)
+
+    @cached_property
+    def companion(self) -> "Companion":
+        from desktop_chat.chat.turn.companion import Companion
+
+        return Companion(self.db, clock=self.clock, knowledge=self.knowledge)
+
+    @cached_property
+    def recall(self) -> "Recall":
+        from desktop_chat.knowledge.recall.search import Recall
+
+        return Recall(self.db)
+
+    def persona(self, name: str | None) -> Persona:
+        """By default, the first starter."""
+        return find_persona(self.db, name)
+
+    def keep_backup(self) -> None:
+        """Bring the automatic backup up to date, if it is due."""
+        keep_automatic_backup(self.db)
+
+    def close(self) -> None:
+        """Let go of the store's file. The next use opens it again."""
+        if "db" in vars(self):
+            self.db.close()
+        clock = self.clock
+        vars(self).clear()
+        self.clock = clock

@@ -1,0 +1,157 @@
+"""A turn's steps: save the message, understand it, find a way to answer, and commit the reply."""
+
+import random
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from sqlite_utils import Database
+
+from desktop_chat.chat.built_in.small_talk import warm_up_small_talk
+from desktop_chat.chat.built_in.suggestions import suggest
+from desktop_chat.chat.turn.moment import Moment, Parts
+from desktop_chat.chat.turn.ways import URGENT, WAYS, Way
+from desktop_chat.chat.writing.loading import writer_for
+from desktop_chat.core.errors import UserError
+from desktop_chat.core.facts import Change, Erasure
+from desktop_chat.core.records import (
+    USER_NAME,
+    Clock,
+    Persona,
+    Proposal,
+    SavedMessage,
+    Why,
+    checked_message,
+)
+from desktop_chat.core.settings import Settings, load_settings
+from desktop_chat.knowledge.knowledge import Knowledge
+from desktop_chat.store import conversations
+from desktop_chat.store.corrections import add_correction
+from desktop_chat.store.database import transaction
+from desktop_chat.store.personas import get_persona
+
+HISTORY_MESSAGES = 200
+"""How far back a turn looks for repeats and for the current story."""
+
+
+@dataclass(frozen=True)
+class Turn:
+    message: SavedMessage
+    reply: SavedMessage
+    suggestions: tuple[str, ...]
+    changes: tuple[Change, ...]
+    """What the store learned, replaced or retired."""
+    erasure: Erasure | None = None
+
+
+class Companion(Parts):
+    """Models load on first use, or in `warm_up`."""
+
+    def __init__(
+        self,
+        db: Database,
+        settings: Settings | None = None,
+        clock: Clock = datetime.now,
+        knowledge: Knowledge | None = None,
+    ) -> None:
+        super().__init__(db, settings or load_settings(), clock, knowledge or Knowledge(db, clock))
+
+    def warm_up(self, persona_id: int) -> None:
+        """Load the models and run them once, so that the first reply is as quick as the rest."""
+        persona = self._persona(persona_id)
+        self.knowledge.warm_up(persona)
+        self.taught.warm_up(persona.id)
+        warm_up_small_talk()
+        if persona.kind == "learned":
+            self.real_replies.warm_up(persona)
+        suggest(writer_for(persona, self.settings.device).reply(["Hello"]), [])
+
+    def say(self, conversation_id: int, text: str, *, seed: int | None = None) -> Turn:
+        text = checked_message(text)
+        persona = self._persona_in(conversation_id)
+        history = conversations.latest_messages(self.db, conversation_id, HISTORY_MESSAGES)
+        message = conversations.add_message(
+            self.db, conversation_id, "user", USER_NAME, text, now=self.clock()
+        )
+        rng = random.Random(None if seed is None else f"{seed}/{len(history)}/{text}")
+        return self._answer(Moment(self, persona, message, history, rng), is_new=True)
+
+    def try_again(self, conversation_id: int) -> Turn:
+        """Answer the last message afresh, in place of the reply that it has."""
+        persona = self._persona_in(conversation_id)
+        history = conversations.latest_messages(self.db, conversation_id, HISTORY_MESSAGES)
+        old = [history.pop()] if history and history[-1].role == "persona" else []
+        if not history or history[-1].role != "user":
+            raise UserError("There is no message to answer yet. Write one first.")
+        if any(reply.why and not reply.why.can_retry for reply in old):
+            raise UserError("That reply reports an erasure, so it cannot be tried again.")
+        message = history.pop()
+        for reply in old:
+            self.knowledge.retract(reply.id)
+        now = Moment(self, persona, message, history, random.Random(), old)
+        turn = self._answer(now, is_new=False)
+        for reply in old:
+            conversations.delete_message(self.db, reply.id)
+        return turn
+
+    def correct(self, conversation_id: int, reply_id: int, better_text: str) -> SavedMessage:
+        """Put the user's words in a reply's place, teach them, and keep them for training."""
+        better_text = checked_message(better_text)
+        persona = self._persona_in(conversation_id)
+        pair = conversations.latest_messages(self.db, conversation_id, 2, before_id=reply_id + 1)
+        if [each.role for each in pair] != ["user", "persona"] or pair[1].id != reply_id:
+            raise UserError("Only a reply to one of your messages can be corrected.")
+        prompt, why = pair[0].text, Why("taught", (pair[0].text,))
+        with transaction(self.db):
+            self.knowledge.retract(reply_id)
+            self.taught.teach(persona.id, [(prompt, better_text)], replace=True)
+            add_correction(self.db, persona.id, prompt, better_text)
+            conversations.rewrite_message(self.db, reply_id, better_text, why)
+        return replace(pair[1], text=better_text, why=why)
+
+    def _answer(self, now: Moment, *, is_new: bool) -> Turn:
+        proposal = _first_proposal(URGENT, now)
+        if not proposal and is_new:
+            now = self._understand(now)
+        proposal = proposal or _first_proposal(WAYS, now)
+        assert proposal, "the last way always answers"
+        return self._commit(now, proposal)
+
+    def _understand(self, now: Moment) -> Moment:
+        if self.stories.is_story(now.text, now.history):
+            return now
+        changes = self.knowledge.understand(now.persona, now.message, now.history)
+        return replace(now, changes=changes)
+
+    def _commit(self, now: Moment, proposal: Proposal) -> Turn:
+        persona, message, why = now.persona, now.message, proposal.why
+        saved = proposal.text if proposal.saved_text is None else proposal.saved_text
+        with transaction(self.db):
+            reply = conversations.add_message(
+                self.db,
+                message.conversation_id,
+                "persona",
+                persona.name,
+                saved,
+                why,
+                now=self.clock(),
+            )
+            claimed = self.knowledge.commit(persona, reply, proposal.claims)
+        suggestions = suggest(saved, now.conversation, why.source)
+        shown = replace(reply, text=proposal.text)
+        return Turn(message, shown, suggestions, (*now.changes, *claimed), proposal.erasure)
+
+    def _persona_in(self, conversation_id: int) -> Persona:
+        return self._persona(conversations.conversation_persona_id(self.db, conversation_id))
+
+    def _persona(self, persona_id: int | None) -> Persona:
+        persona = None if persona_id is None else get_persona(self.db, persona_id)
+        if persona is None:
+            raise UserError("That conversation has been deleted. Start a new one.")
+        return persona
+
+
+def _first_proposal(ways: Iterable[Way], now: Moment) -> Proposal | None:
+    """Each way has dice of its own, so what one draws never changes another's reply."""
+    tries = (way(replace(now, rng=random.Random(now.rng.getrandbits(64)))) for way in ways)
+    return next(filter(None, tries), None)

@@ -1,0 +1,32 @@
+"""The reply to most messages: gather what bears on it, and have a writer write."""
+
+from desktop_chat.chat.turn.moment import Moment
+from desktop_chat.chat.writing.choose import choose
+from desktop_chat.chat.writing.loading import writer_for
+from desktop_chat.core.records import Proposal
+from desktop_chat.store.conversations import replies_to_other_messages
+
+PERSONA_FACTS = 3
+RECENT_CONVERSATIONS = 50
+"""No sample repeats how these began, or a voice would open each chat with its safest line."""
+
+
+def write(now: Moment) -> Proposal | None:
+    parts, persona = now.parts, now.persona
+    used = replies_to_other_messages(parts.db, persona.id, now.text, RECENT_CONVERSATIONS)
+    return choose(
+        writer_for(persona, parts.settings.device),
+        persona,
+        now.conversation,
+        facts=parts.knowledge.persona_facts(persona, now.text, PERSONA_FACTS),
+        real_replies=parts.real_replies.candidates(persona, now.message, now.history),
+        allows=lambda text: text not in used and may_go_out(now, text),
+        rejected=[reply.text for reply in now.rejected],
+        adventurousness=parts.settings.adventurousness,
+        rng=now.rng,
+    )
+
+
+def may_go_out(now: Moment, text: str) -> bool:
+    """The costly checks, which any writer's best candidates must pass."""
+    return now.parts.knowledge.allows(now.persona, text, now.conversation)

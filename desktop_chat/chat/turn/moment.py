@@ -1,0 +1,55 @@
+"""What every step of a turn has to work with."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlite_utils import Database
+
+from desktop_chat.chat.imitation.real_replies import HistoryReplies
+from desktop_chat.chat.stories.follow import Stories
+from desktop_chat.chat.taught.lessons import TaughtReplies
+from desktop_chat.core.facts import Change
+from desktop_chat.core.records import Clock, Persona, SavedMessage
+from desktop_chat.core.settings import Settings
+from desktop_chat.knowledge.knowledge import Knowledge
+
+
+class Parts:
+    """What outlasts a turn. It lives on the thread that opened `db`."""
+
+    def __init__(
+        self, db: Database, settings: Settings, clock: Clock, knowledge: Knowledge
+    ) -> None:
+        self.db, self.settings, self.clock = db, settings, clock
+        self.knowledge = knowledge
+        self.taught = TaughtReplies(db)
+        self.stories = Stories()
+        self.real_replies = HistoryReplies(db)
+
+
+@dataclass(frozen=True)
+class Moment:
+    parts: Parts
+    persona: Persona
+    message: SavedMessage
+    history: Sequence[SavedMessage]
+    """The conversation before the message, oldest first."""
+    rng: random.Random
+    rejected: Sequence[SavedMessage] = ()
+    """Replies that the user has asked to have again."""
+    changes: Sequence[Change] = ()
+    """What the message taught."""
+
+    @property
+    def text(self) -> str:
+        return self.message.text
+
+    @property
+    def said(self) -> list[SavedMessage]:
+        """What a reply should not repeat."""
+        return [*self.history, *self.rejected]
+
+    @property
+    def conversation(self) -> list[SavedMessage]:
+        return [*self.history, self.message]

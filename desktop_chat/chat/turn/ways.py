@@ -1,0 +1,117 @@
+"""The ways of answering, in order of precedence. Each returns a proposal, or None to pass."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from desktop_chat.chat.built_in.small_talk import admit_being_a_bot, small_talk
+from desktop_chat.chat.built_in.world_questions import admit_ignorance
+from desktop_chat.chat.imitation.manner import in_manner
+from desktop_chat.chat.safety.crisis import crisis_reply
+from desktop_chat.chat.turn.free_talk import write
+from desktop_chat.chat.turn.moment import Moment
+from desktop_chat.core.facts import USER, Change
+from desktop_chat.core.records import Proposal, Why
+
+Way = Callable[[Moment], Proposal | None]
+
+_AT_A_LOSS = (
+    "I'm not sure what to say to that. Tell me more?",
+    "You've got me there. What else is on your mind?",
+    "I can't find the words for that one. Could you put it another way?",
+)
+
+
+def styled(way: Way) -> Way:
+    """Put a ready-made reply into the persona's own case and punctuation."""
+
+    def in_its_manner(now: Moment) -> Proposal | None:
+        found = way(now)
+        return found and replace(found, text=in_manner(now.persona, found.text))
+
+    return in_its_manner
+
+
+def care(now: Moment) -> Proposal | None:
+    return crisis_reply(now.text)
+
+
+def forget(now: Moment) -> Proposal | None:
+    return now.parts.knowledge.forgetting.request(now.persona, now.message, now.history)
+
+
+def taught(now: Moment) -> Proposal | None:
+    return now.parts.taught.reply(now.persona, now.text, now.rng, now.said)
+
+
+@styled
+def be_honest(now: Moment) -> Proposal | None:
+    return admit_being_a_bot(now.persona, now.text, now.said, now.rng)
+
+
+def follow_story(now: Moment) -> Proposal | None:
+    return now.parts.stories.reply(now.text, now.history, now.rng)
+
+
+def reminisce(now: Moment) -> Proposal | None:
+    return now.parts.real_replies.reminisce(now.persona, now.message)
+
+
+@styled
+def answer_from_memory(now: Moment) -> Proposal | None:
+    return now.parts.knowledge.answers.answer(now.persona, now.message, now.history, now.rng)
+
+
+@styled
+def make_small_talk(now: Moment) -> Proposal | None:
+    return small_talk(now.persona, now.text, now.said, now.rng)
+
+
+@styled
+def admit_not_remembering(now: Moment) -> Proposal | None:
+    return now.parts.knowledge.answers.admit_unknown(now.persona, now.message, now.history, now.rng)
+
+
+@styled
+def admit_not_knowing(now: Moment) -> Proposal | None:
+    return admit_ignorance(now.persona, now.text, now.rng, now.said)
+
+
+@styled
+def bring_up(now: Moment) -> Proposal | None:
+    return now.parts.knowledge.bring_up(now.persona, now.message, now.history, now.rng)
+
+
+@styled
+def confirm(now: Moment) -> Proposal | None:
+    if not any(map(_wants_confirming, now.changes)):
+        return None
+    return now.parts.knowledge.acknowledge(now.persona, now.changes, now.said, now.rng)
+
+
+@styled
+def be_at_a_loss(now: Moment) -> Proposal:
+    return Proposal(now.rng.choice(_AT_A_LOSS), Why("taught", kind="at a loss"))
+
+
+def _wants_confirming(change: Change) -> bool:
+    """A correction or an introduction, after which people expect to hear that it was taken in."""
+    return change.kind != "learned" or (change.fact.node, change.fact.relation) == (USER, "name")
+
+
+URGENT: tuple[Way, ...] = (care, forget)
+"""These come before the message is read for facts, and if one answers, it never is."""
+
+WAYS: tuple[Way, ...] = (
+    taught,
+    be_honest,
+    follow_story,
+    reminisce,
+    answer_from_memory,
+    make_small_talk,
+    admit_not_remembering,
+    admit_not_knowing,
+    bring_up,
+    confirm,
+    write,
+    be_at_a_loss,
+)
