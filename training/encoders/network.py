@@ -20,18 +20,17 @@ class Layer(nn.Module):
         self.project, self.attended = nn.Linear(WIDTH, 3 * WIDTH), nn.Linear(WIDTH, WIDTH)
         self.widen, self.narrow = nn.Linear(WIDTH, 4 * WIDTH), nn.Linear(4 * WIDTH, WIDTH)
         self.first_norm, self.second_norm = (nn.LayerNorm(WIDTH, EPSILON) for _ in range(2))
-        self.dropout = nn.Dropout(_DROPOUT)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         parts = self.project(states).unflatten(-1, (3, HEADS, -1)).permute(2, 0, 3, 1, 4)
         queries, keys, values = parts
-        read = nn.functional.scaled_dot_product_attention(
-            queries, keys, values, mask[:, None, None]
-        )
+        # On texts this short, torch's fused attention is ten times slower to learn with on a CPU.
+        scores = (queries * queries.shape[-1] ** -0.5) @ keys.mT
+        read = scores.masked_fill(~mask[:, None, None], -1e4).softmax(-1) @ values
         read = self.attended(read.transpose(1, 2).flatten(2))
-        states = self.first_norm(states + self.dropout(read))
+        states = self.first_norm(states + read)
         thought = self.narrow(nn.functional.gelu(self.widen(states)))
-        return self.second_norm(states + self.dropout(thought))
+        return self.second_norm(states + thought)
 
 
 class Network(nn.Module):
