@@ -1,12 +1,10 @@
 """The Messages database of a Mac, chat.db. It is Apple's schema, so its SQL is not in the store."""
 
 import re
-import shutil
 import sqlite3
-import tempfile
+import struct
 from contextlib import closing
 from datetime import datetime, timedelta
-from pathlib import Path
 
 from desktop_chat.importers.reading.chats import (
     OWNER,
@@ -24,22 +22,60 @@ SIGNATURE = b"SQLite format 3\0"
 _APPLE_EPOCH = datetime(2001, 1, 1)
 _FIRST_REACTION_TYPE = 1000
 _LENGTH_BYTES = {0x81: 2, 0x82: 4}
-_OPTIONAL_COLUMNS = ("attributedBody", "associated_message_type", "item_type")
+_OPTIONAL_COLUMNS = ("attributedBody", "associated_message_type", "item_type", "date_retracted")
+_MAX_BYTES = 2_000_000_000
+"""SQLite holds no larger database in memory."""
+_LOG_HEADER = struct.Struct(">8xI4x8s8x")
+_FRAME_HEADER = struct.Struct(">II8s8x")
 
 
 def read(source: Source, reading: Reading) -> None:
-    # SQLite needs a real file, and would write the recent rows in -wal back into the original.
-    with tempfile.TemporaryDirectory() as folder:
-        for part, name in ((source, "db"), (source.beside(f"{source.path.name}-wal"), "db-wal")):
-            if part:
-                with part.binary() as original, Path(folder, name).open("wb") as copy:
-                    shutil.copyfileobj(original, copy)
-        try:
-            with closing(sqlite3.connect(Path(folder, "db"))) as db:
-                db.text_factory = lambda data: data.decode(errors="replace")
-                _read_messages(db, reading)
-        except sqlite3.DatabaseError as error:
-            raise UnreadableError("the database is damaged. Copy it again.") from error
+    # In memory: SQLite would write the recent rows in -wal back into the original, and a copy on
+    # disk would outlive a cancelled import.
+    image = _whole(source)
+    if log := source.beside(f"{source.path.name}-wal"):
+        _apply_log(image, _whole(log))
+    image[18:20] = b"\1\1"  # The header now says that there is no log to look for.
+    try:
+        with closing(sqlite3.connect(":memory:")) as db:
+            db.deserialize(image)
+            del image
+            db.execute("PRAGMA temp_store = MEMORY")
+            db.text_factory = lambda data: data.decode(errors="replace")
+            _read_messages(db, reading)
+    except sqlite3.DatabaseError as error:
+        raise UnreadableError("the database is damaged. Copy it again.") from error
+
+
+def _whole(source: Source) -> bytearray:
+    data = bytearray()
+    with source.binary() as stream:
+        while chunk := stream.read(2**24):
+            data += chunk
+            if len(data) > _MAX_BYTES:
+                raise UnreadableError(
+                    "it passes the limit of 2 GB for a chat.db. Export it with imessage-exporter."
+                )
+    return data
+
+
+def _apply_log(image: bytearray, log: bytearray) -> None:
+    """Write in the log's committed pages: https://sqlite.org/fileformat2.html#walformat."""
+    if len(log) < _LOG_HEADER.size:
+        return
+    size, salts = _LOG_HEADER.unpack_from(log)
+    frame = _FRAME_HEADER.size + size
+    pages: dict[int, int] = {}
+    for at in range(_LOG_HEADER.size, len(log) - frame + 1, frame):
+        page, pages_after_commit, own_salts = _FRAME_HEADER.unpack_from(log, at)
+        if own_salts != salts or not 0 < page * size <= len(image) + len(log):
+            return  # The rest is left from an earlier use of the file.
+        pages[page] = at + _FRAME_HEADER.size
+        if pages_after_commit:
+            image += bytes(max(0, max(pages) * size - len(image)))
+            for number, start in pages.items():
+                image[(number - 1) * size : number * size] = log[start : start + size]
+            pages.clear()
 
 
 def attributed_text(archive: bytes) -> str:
@@ -63,14 +99,21 @@ def _read_messages(db: sqlite3.Connection, reading: Reading) -> None:
         dict(db.execute("SELECT message_id, chat_id FROM chat_message_join")) if has_chats else {}
     )
     titles = _chat_titles(db)
+    # Messages keeps a deleted message for 30 days, listed here.
+    recoverable = "chat_recoverable_message_join"
+    has_deleted = "message_id" in _columns(db, recoverable)
+    deleted = set(db.execute(f"SELECT message_id FROM {recoverable}")) if has_deleted else set()
     rows = db.execute(
         f"""SELECT message.ROWID, handle.id, is_from_me, date, text, {optional}
         FROM message LEFT JOIN handle ON handle.ROWID = handle_id ORDER BY message.ROWID"""
     )
     reading.start(APP)
     chats: dict[object, Chat] = {}
-    for row_id, handle, is_from_me, date, text, archive, association, item_type in rows:
+    for row_id, handle, is_from_me, date, text, archive, association, item_type, unsent in rows:
         try:
+            if unsent or (row_id,) in deleted:
+                reading.skip(Skip.DELETED)
+                continue
             if (association or 0) >= _FIRST_REACTION_TYPE or item_type:
                 reading.skip(Skip.NOTICE if item_type else Skip.REACTION)
                 continue
