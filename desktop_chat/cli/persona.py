@@ -1,6 +1,5 @@
 """`persona`: making, listing, sharing and deleting personas."""
 
-import sys
 from pathlib import Path
 
 import click
@@ -98,13 +97,13 @@ def import_(file: Path, as_json: bool) -> None:
 
 @persona.command()
 @click.argument("name")
-@click.option("--yes", is_flag=True, help="Do not ask first. Only a terminal is asked.")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
 @json_option
 def delete(name: str, yes: bool, as_json: bool) -> None:
     """Erase a persona with its history, facts, taught replies and weights."""
     with App() as app:
         found = app.persona(name)
-        if not yes and sys.stdin.isatty():
+        if not yes:
             click.confirm(f"{personas.describe_deletion(found)} Go on?", abort=True, err=True)
         personas.delete_persona(app.db, found)
     emit(as_json, _record(found), f"Deleted {found.name}.")

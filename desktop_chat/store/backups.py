@@ -1,6 +1,5 @@
 """Automatic backups: a copy of the store for each of the last few days of use."""
 
-import shutil
 import time
 from contextlib import closing
 from datetime import date
@@ -12,16 +11,15 @@ from desktop_chat.core import paths
 from desktop_chat.core.files import replacing
 from desktop_chat.store.checks import SMALL_STORE_BYTES, check_pages
 from desktop_chat.store.connection import connect, transaction
+from desktop_chat.store.own_files import AUTOMATIC_BACKUP, backup_files, delete_files
 
 DAYS_KEPT = 3
 LARGE_STORE_INTERVAL_S = 3600
-BEFORE_RESTORE = "before-restore.zip"
-WORKSPACE_PREFIX = ".workspace-"
 
 
 def automatic_backups() -> list[Path]:
     """The latest first."""
-    return sorted(paths.backups_folder().glob("store-*.sqlite"), reverse=True)
+    return sorted(paths.backups_folder().glob(AUTOMATIC_BACKUP), reverse=True)
 
 
 def keep_automatic_backup(db: Database) -> None:
@@ -36,10 +34,9 @@ def keep_automatic_backup(db: Database) -> None:
 
 def take_automatic_backup(db: Database) -> None:
     """Call this outside any transaction: the copy holds only what is committed."""
-    paths.backups_folder().mkdir(mode=0o700, exist_ok=True)
     # The write lock keeps an erase from falling between the copy and its rename.
     with transaction(db):
-        _remove(".store-*")  # Left by a backup that was killed.
+        paths.backups_folder().mkdir(mode=0o700, exist_ok=True)
         today = paths.backups_folder() / f"store-{date.today()}.sqlite"
         with replacing(today) as scratch:
             copy_store(paths.store_file(), scratch)
@@ -48,14 +45,10 @@ def take_automatic_backup(db: Database) -> None:
             backup.unlink()
 
 
-def renew_automatic_backups(db: Database) -> None:
-    """After an erase or a delete has been committed: drop the old backups and take a clean one."""
-    with transaction(db):
-        _remove("store-*.sqlite")
-        _remove(f"*{BEFORE_RESTORE}*")
-        for left_by_a_killed_restore in paths.data_folder().glob(f"{WORKSPACE_PREFIX}*"):
-            shutil.rmtree(left_by_a_killed_restore)
-    take_automatic_backup(db)
+def remove_automatic_backups(db: Database) -> None:
+    """With the copy that a restore kept, and any that was cut short."""
+    with transaction(db):  # So that none is being written.
+        delete_files(backup_files(paths.data_folder()), paths.data_folder())
 
 
 def copy_store(source: Path, target: Path) -> None:
@@ -64,8 +57,3 @@ def copy_store(source: Path, target: Path) -> None:
         copy.execute("PRAGMA journal_mode = OFF")
         original.conn.backup(copy.conn)
         check_pages(copy, source)
-
-
-def _remove(pattern: str) -> None:
-    for file in paths.backups_folder().glob(pattern):
-        file.unlink(missing_ok=True)

@@ -1,6 +1,8 @@
 """Telling a failing disk or store from a bug, and saying what to do about it."""
 
 import errno
+import os
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +10,9 @@ from pathlib import Path
 
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
+
+# safetensors and tokenizers raise errors of their own, with the system's code only in the text.
+_RUST_OS_ERROR = re.compile(r"\(os error (\d+)\)")
 
 
 class DamagedStoreError(UserError):
@@ -44,6 +49,10 @@ def _as_user_error(error: BaseException, store: Path | None = None) -> UserError
         return _store_failure(error, store or paths.store_file())
     if isinstance(error, OSError) and error.errno:
         return _file_failure(error)
+    if found := _RUST_OS_ERROR.search(str(error)):
+        code = int(found[1])
+        # Windows reads the fourth argument as its own code, and other systems ignore it.
+        return _file_failure(OSError(code, os.strerror(code), str(paths.data_folder()), code))
     return None
 
 
@@ -70,7 +79,7 @@ def _file_failure(error: OSError) -> UserError:
     path = Path(error.filename) if isinstance(error.filename, str) else None
     if path and path.name.startswith(".") and path.suffix == ".tmp":
         path = path.parent  # The user never chose the name of a scratch file.
-    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return _full(path)
     if path and error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
         return _forbidden(path)

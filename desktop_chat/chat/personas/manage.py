@@ -1,7 +1,6 @@
 """Making, finding, renaming and deleting personas."""
 
 import re
-import shutil
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
@@ -9,14 +8,11 @@ from dataclasses import replace
 from sqlite_utils import Database
 
 from desktop_chat.chat.personas.starters import shipped_starters
-from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Persona, PersonaKind
 from desktop_chat.knowledge.knowledge import Knowledge
-from desktop_chat.store import personas
-from desktop_chat.store.backups import renew_automatic_backups
+from desktop_chat.store import cleanup, personas
 from desktop_chat.store.database import transaction
-from desktop_chat.store.facts_erasure import purge
 from desktop_chat.store.starters import made_starters, mark_starter
 
 EVERYDAY_VOICE = "everyday"
@@ -132,12 +128,8 @@ def rename_persona(
 
 def delete_persona(db: Database, persona: Persona) -> None:
     """Erase all that `describe_deletion` names, from the automatic backups too."""
-    personas.delete_persona(db, persona.id)
-    folder = paths.persona_folder(persona.id)
-    if folder.exists():
-        shutil.rmtree(folder)
-    purge(db)
-    renew_automatic_backups(db)
+    with cleanup.deleting(db, persona.id):
+        personas.delete_persona(db, persona.id)
 
 
 def describe_deletion(persona: Persona) -> str:

@@ -7,37 +7,36 @@ import zlib
 from contextlib import closing
 from pathlib import Path
 
+from sqlite_utils import Database
+
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
-from desktop_chat.core.files import replacing
-from desktop_chat.store.backups import copy_store
+from desktop_chat.core.files import replacing_unseen
+from desktop_chat.store import cleanup
 from desktop_chat.store.checks import check_pages, is_as_we_write_it
 from desktop_chat.store.database import open_store
 from desktop_chat.store.failures import DamagedStoreError
+from desktop_chat.store.own_files import SETTINGS, STORE, all_persona_files
 
-STORE = "store.sqlite"
-PERSONAS = "personas"
-SETTINGS = "settings.json"
 # No part may start with a dot, which keeps out both `..` and unfinished files.
 _MEMBER = re.compile(r"store\.sqlite|settings\.json|personas/\d+(/\w[\w.-]*)+", re.ASCII)
 
 
-def write_backup(path: Path, workspace: Path) -> None:
-    """Pack the data folder. `workspace` is an empty folder for the copy of the store."""
+def write_backup(db: Database, path: Path) -> None:
+    """Pack the data folder. The store is copied in memory, so that a kill leaves no copy of it."""
     folder = paths.data_folder()
-    copy_store(paths.store_file(), workspace / STORE)
-    files = [folder / SETTINGS, *sorted((folder / PERSONAS).rglob("*"))]
+    check_pages(db, paths.store_file())
     with (
-        replacing(path) as scratch,
+        replacing_unseen(path) as file,
         zipfile.ZipFile(
-            scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+            file, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
         ) as archive,
     ):
-        archive.write(workspace / STORE, STORE)
-        for file in files:
-            name = file.relative_to(folder).as_posix()
-            if file.is_file() and _MEMBER.fullmatch(name):
-                archive.write(file, name)
+        archive.writestr(STORE, db.conn.serialize())
+        for part in (folder / SETTINGS, *sorted(all_persona_files(folder))):
+            name = part.relative_to(folder).as_posix()
+            if part.is_file() and _MEMBER.fullmatch(name):
+                archive.write(part, name)
 
 
 def unpack_backup(path: Path, folder: Path) -> None:
@@ -56,7 +55,8 @@ def check_unpacked_store(store: Path, origin: Path) -> None:
     try:
         with closing(open_store(store)) as db:
             check_pages(db, store)
-            familiar = is_as_we_write_it(db)
+            if familiar := is_as_we_write_it(db):
+                cleanup.finish_in_copy(db)
     except DamagedStoreError as error:
         raise _not_a_backup(origin, "its store is damaged") from error
     except UserError as error:

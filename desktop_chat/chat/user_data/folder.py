@@ -14,53 +14,36 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from desktop_chat.chat.user_data import archive as backup_files
-from desktop_chat.chat.user_data.archive import PERSONAS, SETTINGS, STORE
+from desktop_chat.chat.user_data import archive
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
-from desktop_chat.core.files import replacing
+from desktop_chat.core.files import replacing, scratch_beside
 from desktop_chat.learning.versions import list_versions
-from desktop_chat.store import backups, conversations
+from desktop_chat.store import backups, cleanup, conversations
+from desktop_chat.store import own_files as own
 from desktop_chat.store.database import make_data_folder, open_store
 from desktop_chat.store.failures import DamagedStoreError, explained
 from desktop_chat.store.in_use import LOCK_FILE, sole_use
+from desktop_chat.store.own_files import DAMAGED, STORE
 from desktop_chat.store.personas import list_personas, update_persona
-from desktop_chat.store.search import purge_word_index
-
-DAMAGED = "damaged"
-_STORE_FILES = (STORE, f"{STORE}-journal")
-# The data folder may be one that the user keeps other things in, so only these are ever touched.
-_OUR_ENTRIES = (
-    "backups",
-    *_STORE_FILES,
-    PERSONAS,
-    DAMAGED,
-    SETTINGS,
-    "window.json",
-    "failures.log",
-    ".*.json.*.tmp",
-    f"{backups.WORKSPACE_PREFIX}*",
-)
 
 
 def back_up(path: Path) -> None:
     """Write everything to one zip file. The window may stay open."""
     check_not_ours(path)
-    # Work beside the target, so that data can be rescued from a full or read-only disk.
-    with explained(), closing(open_store()), _workspace(path.parent) as workspace:
-        backup_files.write_backup(path, workspace)
+    with explained(), closing(open_store()) as db:
+        archive.write_backup(db, path)
 
 
 def restore(path: Path) -> Path | None:
     """Replace everything with a backup. Returns where the replaced data is kept."""
     with _alone() as folder, _workspace() as unpacked:
-        backup_files.unpack_backup(path, unpacked)
+        archive.unpack_backup(path, unpacked)
         kept = _keep_present_data()
-        if (folder / PERSONAS).exists():
-            (folder / PERSONAS).rename(unpacked / "replaced")
-        for name in (PERSONAS, SETTINGS, STORE):
-            if (unpacked / name).exists():
-                (unpacked / name).replace(folder / name)
+        for replaced in own.persona_folders(folder):
+            own.delete_persona_folder(replaced)
+        files = [file for file in unpacked.rglob("*") if file.is_file()]
+        own.move_files(sorted(files, key=lambda file: file.name == STORE), unpacked, folder)
     return kept
 
 
@@ -77,72 +60,72 @@ def restore_automatic_backup() -> Path | None:
 
 def start_afresh() -> Path:
     """Set a damaged store aside, with its backups and weights. Returns where they now are."""
-    with _alone():
-        return _set_aside(*_STORE_FILES, PERSONAS, "backups")
+    with _alone() as folder:
+        return _set_aside(
+            [*own.backup_files(folder), *own.all_persona_files(folder), *own.store_files(folder)]
+        )
 
 
 def erase_everything() -> None:
     """Delete every conversation, fact, persona, setting and automatic backup."""
-    with _alone() as folder:
-        _delete(_our_entries(folder))
+    with _alone():
+        cleanup.erase_data_folder()
 
 
 def move_data_folder(target: Path) -> Path:
     """Move all data into `target`, or into a folder inside it if it holds other things."""
     with _alone() as folder:
         target = _destination(folder, target.resolve())
-        entries = _our_entries(folder)
         target.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
-            for entry in entries:
-                copy = shutil.copytree if entry.is_dir() else shutil.copy2
-                copy(entry, target / entry.name)
+            _copy(own.own_files(folder), target)
             with replacing(paths.moved_marker()) as scratch:
                 scratch.write_text(str(target), encoding="utf-8")
         except OSError as error:
-            _delete(_our_entries(target))
+            cleanup.delete_all(target)
             raise UserError(
                 f"Could not copy your data to {target}, which may be full or read-only. "
                 f"It is still in {folder}."
             ) from error
-        _delete(entries)
+        cleanup.delete_all(folder)
     (folder / LOCK_FILE).unlink(missing_ok=True)
     return target
 
 
 def delete_conversation(db: Database, conversation_id: int) -> None:
     """Delete a conversation from the store and from the automatic backups."""
-    conversations.delete_conversation(db, conversation_id)
-    purge_word_index(db)
-    backups.renew_automatic_backups(db)
+    with cleanup.deleting(db):
+        conversations.delete_conversation(db, conversation_id)
 
 
 def check_not_ours(path: Path) -> None:
     """Refuse to save an export or a backup over the data itself."""
     path = path.resolve()
-    if any(path.is_relative_to(entry) for entry in _our_entries(paths.data_folder().resolve())):
+    names = (*own.STORE_FILES, *own.LOOSE_FILES, own.BACKUPS, own.PERSONAS, DAMAGED)
+    if any(path.is_relative_to(paths.data_folder().resolve() / name) for name in names):
         raise UserError(f"{path} is where Desktop Chat keeps its own data. Choose another place.")
 
 
 @contextmanager
 def _alone() -> Iterator[Path]:
     with explained(), sole_use(make_data_folder()):
+        cleanup.clear_leftovers()
         yield paths.data_folder()
 
 
 @contextmanager
-def _workspace(parent: Path | None = None) -> Iterator[Path]:
-    """An owner-only scratch folder, by default beside the data so that a rename can move it in."""
-    parent = parent or paths.data_folder()
-    with tempfile.TemporaryDirectory(".tmp", backups.WORKSPACE_PREFIX, parent) as name:
-        yield Path(name)
+def _workspace() -> Iterator[Path]:
+    """An owner-only scratch folder, beside the data so that a rename can move its files in."""
+    with scratch_beside(paths.data_folder() / own.WORKSPACE) as workspace:
+        workspace.mkdir(mode=0o700)
+        yield workspace
 
 
 def _copy_latest_sound_backup(target: Path) -> None:
     for backup in backups.automatic_backups():
         shutil.copy(backup, target)
         try:
-            backup_files.check_unpacked_store(target, backup)
+            archive.check_unpacked_store(target, backup)
         except UserError:
             continue
         return
@@ -161,37 +144,41 @@ def _match_weights_to_store(db: Database) -> None:
             update_persona(db, replace(persona, version=kept[-1]))
     # The next persona would get the id of one made since the backup, and with it its weights.
     known = {paths.persona_folder(persona.id) for persona in personas}
-    _delete([folder for folder in paths.data_folder().glob(f"{PERSONAS}/*") if folder not in known])
+    for orphan in set(own.persona_folders(paths.data_folder())) - known:
+        own.delete_persona_folder(orphan)
 
 
 def _keep_present_data() -> Path | None:
-    if not paths.store_file().exists() and not (paths.data_folder() / PERSONAS).exists():
+    folder = paths.data_folder()
+    if not paths.store_file().exists() and not own.all_persona_files(folder):
         return None
-    kept = paths.backups_folder() / backups.BEFORE_RESTORE
+    kept = paths.backups_folder() / own.BEFORE_RESTORE
     try:
-        with explained(), closing(open_store()), _workspace() as workspace:
+        with explained(), closing(open_store()) as db:
             paths.backups_folder().mkdir(mode=0o700, exist_ok=True)
-            backup_files.write_backup(kept, workspace)
+            archive.write_backup(db, kept)
     except DamagedStoreError:
-        aside = _set_aside(*_STORE_FILES)
-        if (weights := paths.data_folder() / PERSONAS).exists():
-            shutil.copytree(weights, aside / PERSONAS)
+        aside = _set_aside(own.store_files(folder))
+        _copy(own.all_persona_files(folder), aside)
         return aside
     return kept
 
 
-def _set_aside(*names: str) -> Path:
+def _set_aside(files: list[Path]) -> Path:
     folder = paths.data_folder()
     (folder / DAMAGED).mkdir(mode=0o700, exist_ok=True)
     aside = Path(tempfile.mkdtemp(prefix=f"{datetime.now():%Y-%m-%d}-", dir=folder / DAMAGED))
-    for name in names:
-        if (folder / name).exists():
-            (folder / name).rename(aside / name)
+    own.move_files(files, folder, aside)
     return aside
 
 
+def _copy(files: list[Path], target: Path) -> None:
+    for file in files:
+        shutil.copy2(file, own.place_for(file, paths.data_folder(), target))
+
+
 def _destination(folder: Path, target: Path) -> Path:
-    if target == paths.home_folder().resolve() and not _our_entries(target):
+    if target == paths.home_folder().resolve() and not own.own_files(target):
         return target
     if target.is_relative_to(folder.resolve()):
         raise UserError(f"{target} is already in the data folder. Choose another folder.")
@@ -199,15 +186,3 @@ def _destination(folder: Path, target: Path) -> Path:
         if not any(place.glob("*")):
             return place
     raise UserError(f"{place} is not empty. Choose an empty folder.")
-
-
-def _our_entries(folder: Path) -> list[Path]:
-    return [entry for pattern in _OUR_ENTRIES for entry in folder.glob(pattern)]
-
-
-def _delete(entries: list[Path]) -> None:
-    for entry in entries:
-        if entry.is_dir():
-            shutil.rmtree(entry)
-        else:
-            entry.unlink()

@@ -1,5 +1,7 @@
-"""Saving a conversation as Markdown or JSON."""
+"""Saving a conversation as Markdown, JSON or CSV."""
 
+import csv
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -10,7 +12,7 @@ from sqlite_utils import Database
 
 from desktop_chat.chat.user_data.folder import check_not_ours
 from desktop_chat.core.errors import UserError
-from desktop_chat.core.files import replacing
+from desktop_chat.core.files import replacing_unseen
 from desktop_chat.core.records import SavedMessage
 from desktop_chat.store.conversations import all_messages, get_conversation
 from desktop_chat.store.failures import explained
@@ -18,18 +20,26 @@ from desktop_chat.store.personas import get_persona
 
 # What Markdown would act on: inline marks anywhere, and list or heading marks at a line's start.
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$]|^[-+=]|(?<=\d)[.)](?=\s|$)")
+# A spreadsheet would run a cell that begins so as a formula.
+_FORMULA = re.compile(r"^(?=[=+\-@\t\r])")
+# Names that promise what no program could then open.
+_OTHER_FORMATS = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".xls", ".xlsx", ".html", ".xml", ".zip"}
 
 
 def export_conversation(db: Database, conversation_id: int, path: Path) -> None:
-    """Write JSON if the name ends in `.json`, and Markdown otherwise."""
+    """Write JSON or CSV if the name ends that way, and Markdown otherwise."""
     check_not_ours(path)
+    suffix = path.suffix.lower()
+    if suffix in _OTHER_FORMATS:
+        raise UserError(f"A conversation cannot be saved as {suffix}. Use .md, .json or .csv.")
     conversation = get_conversation(db, conversation_id)
     persona = conversation and get_persona(db, conversation.persona_id)
     if not conversation or not persona:
         raise UserError(f"There is no conversation {conversation_id}.")
-    render = _as_json if path.suffix.lower() == ".json" else _as_markdown
-    with explained(), replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
-        file.writelines(render(conversation.title, persona.name, all_messages(db, conversation_id)))
+    render = {".json": _as_json, ".csv": _as_csv}.get(suffix, _as_markdown)
+    parts = render(conversation.title, persona.name, all_messages(db, conversation_id))
+    with explained(), replacing_unseen(path) as file:
+        file.writelines(part.encode() for part in parts)
 
 
 def message_record(message: SavedMessage) -> dict[str, object]:
@@ -47,6 +57,16 @@ def message_record(message: SavedMessage) -> dict[str, object]:
 def _as_json(title: str, persona: str, messages: Iterable[SavedMessage]) -> Iterator[str]:
     transcript = {"title": title, "persona": persona, "messages": [*map(message_record, messages)]}
     yield json.dumps(transcript, ensure_ascii=False, indent=2) + "\n"
+
+
+def _as_csv(title: str, persona: str, messages: Iterable[SavedMessage]) -> Iterator[str]:
+    table = io.StringIO()
+    writer = csv.writer(table)
+    writer.writerow(("time", "sender", "text"))
+    for message in messages:
+        cells = (_FORMULA.sub("'", cell) for cell in (message.sender, message.text))
+        writer.writerow((message.time or "", *cells))
+    yield "\N{BYTE ORDER MARK}" + table.getvalue()  # Without it, Excel assumes a code page.
 
 
 def _as_markdown(title: str, persona: str, messages: Iterable[SavedMessage]) -> Iterator[str]:

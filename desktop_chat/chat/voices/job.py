@@ -8,6 +8,7 @@ import threading
 from multiprocessing.connection import Connection
 
 from desktop_chat.chat.voices.records import Cancelled, Event, Failed, Progress, VoiceRequest
+from desktop_chat.core.files import sweep_scratch
 from desktop_chat.core.logs import log_failure, log_file
 from desktop_chat.store.failures import explain
 
@@ -62,6 +63,7 @@ class VoiceJob:
     def _stop(self) -> None:
         self._process.kill()
         self._process.join()
+        sweep_scratch()
 
 
 def _work(request: VoiceRequest, events: Connection) -> None:

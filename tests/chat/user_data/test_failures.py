@@ -142,7 +142,7 @@ def test_a_backup_that_does_not_fit_keeps_the_one_before(store, command, tmp_pat
     command("backup", tmp_path / "backup.zip")
     before = snapshot(tmp_path)
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limits[1]))
     try:
         result = command("backup", tmp_path / "backup.zip", "--force")
     finally:

@@ -1,3 +1,4 @@
+import csv
 import html
 import json
 import re
@@ -54,3 +55,14 @@ def test_history_prints_every_conversation_oldest_first(write, command):
 def test_history_sends_the_terminal_no_escape_sequence(write, command):
     write("red \x1b[31m bell \x07")
     assert "red \ufffd[31m bell \ufffd" in command("history", color=True).stdout
+
+
+def test_a_csv_name_gets_a_table_and_a_format_that_is_not_written_is_refused(
+    write, command, tmp_path
+):
+    write('say "hi",\nthen go', "=1+1")
+    assert command("export", tmp_path / "chat.csv").exit_code == 0
+    with (tmp_path / "chat.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert [row["text"] for row in csv.DictReader(file)] == ['say "hi",\nthen go', "'=1+1"]
+    assert ".csv" in command("export", tmp_path / "chat.pdf").stderr
+    assert not (tmp_path / "chat.pdf").exists()
