@@ -73,16 +73,6 @@ class Edge:
     fact_id: int
 
 
-@dataclass(frozen=True, slots=True)
-class Erasure:
-    """What an erase removed."""
-
-    facts: tuple[Fact, ...]
-    messages_changed: int
-    retrain: tuple[str, ...]
-    """The learned personas whose weights may still hold the words."""
-
-
 def node_noun(node: str) -> str:
     """`user/sister#2/dog` is a `dog`."""
     return node.rpartition("/")[2].partition("#")[0]

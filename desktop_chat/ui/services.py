@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from desktop_chat.chat.app import App
 from desktop_chat.chat.voices.records import VoiceRequest
-from desktop_chat.core.facts import Erasure
+from desktop_chat.core.erasure import Erasure
 from desktop_chat.ui.kit.banner import Banner
 from desktop_chat.ui.kit.theme import apply_theme
 from desktop_chat.ui.preferences import TEXT_PERCENTS, load_preferences, save_preferences
@@ -78,17 +78,21 @@ class Services(QObject):
         self.changed.emit()
         self.erased.emit()
 
-    def erased_facts(self, erasure: Erasure) -> None:
+    def erased_facts(self, erasure: Erasure, news: str = "") -> None:
         """Clear the words from every view, and offer to train again any voice that learned them."""
         self.changed.emit()
         self.erased.emit()
+        if erasure.unfinished:
+            self.banner.warn(erasure.unfinished)
+            return
+        news = news or f"Erased {erasure.amounts or 'nothing'}, from the automatic backups too."
         if not erasure.retrain:
-            self.banner.tell("Erased, from memory, messages and automatic backups.")
+            self.banner.tell(news)
             return
         first = erasure.retrain[0]
         request = VoiceRequest(persona_name=first, keep_previous=False)
         self.banner.tell(
-            f"Erased. The voice of {' and '.join(erasure.retrain)} was trained on these words. "
+            f"{news} The voice of {' and '.join(erasure.retrain)} may hold these words. "
             "They are kept out of replies, and training again removes them from the voice.",
             f"Train {first} again",
             lambda: self.wizard_wanted.emit(request),

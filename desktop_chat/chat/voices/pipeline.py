@@ -14,13 +14,15 @@ from desktop_chat.chat.imitation.manner import find_manner, save_manner
 from desktop_chat.chat.personas import manage as personas
 from desktop_chat.chat.personas.versions import IMITATION, MIN_MESSAGES, advice_on_size
 from desktop_chat.chat.voices.history import cast_roles, only_new, without_left_out
+from desktop_chat.chat.voices.namesakes import persona_name
 from desktop_chat.chat.voices.progress import Reporter
 from desktop_chat.chat.voices.records import Finished, Progress, VoiceRequest
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Persona, SavedMessage
-from desktop_chat.importers.exports import read_exports
-from desktop_chat.knowledge.erasure.erase import Erased
+from desktop_chat.importers.exports import Export, read_exports
+from desktop_chat.knowledge.erasure.mistakes import worth_reading
+from desktop_chat.knowledge.erasure.tombstones import Erased, without_blanked
 from desktop_chat.knowledge.knowledge import Knowledge
 from desktop_chat.knowledge.recall.search import Recall
 from desktop_chat.learning import versions
@@ -38,11 +40,16 @@ def learn_voice(request: VoiceRequest, send: Callable[[Progress], None]) -> Fini
     report = Reporter(send)
     report("reading", 0)
     with closing(open_store()) as db, ExitStack() as locks:
-        persona, added = _learned_persona(db, request), 0
+        export = None
+        if request.files:
+            export = read_exports(request.files, date_order=request.date_order)
+        name = persona_name(db, request, export.messages if export else [], report.notes)
+        persona, added = _learned_persona(db, name), 0
         if persona:
             _claim(persona, locks)
-        if request.files:
-            persona, added = _import(db, request, persona, report, locks)
+        if export:
+            persona, added = _import(db, request, export, persona or name, report, locks)
+            del export  # Training needs the memory.
         elif persona is None:
             raise UserError(f'There is no learned persona named "{request.name}". Give an export.')
         history = imports.read_history(db, persona.id)
@@ -87,39 +94,36 @@ def _claim(persona: Persona, locks: ExitStack) -> None:
         left_by_a_stopped_job.unlink()
 
 
-def _learned_persona(db: Database, request: VoiceRequest) -> Persona | None:
-    found = personas.persona_named(db, _name(db, request))
+def _learned_persona(db: Database, name: str) -> Persona | None:
+    found = personas.persona_named(db, name)
     if found and found.kind != "learned":
         raise UserError(f'"{found.name}" is not a learned persona. Give the new one another name.')
     return found
 
 
-def _name(db: Database, request: VoiceRequest) -> str:
-    """A speaker may happen to share a name with a starter or a hand-made persona."""
-    personas.ensure_starters(db)
-    holder = personas.persona_named(db, request.name)
-    if holder and holder.kind != "learned" and not request.persona_name:
-        return f"{request.name} (learned)"
-    return request.name
-
-
 def _import(
-    db: Database, request: VoiceRequest, persona: Persona | None, report: Reporter, locks: ExitStack
+    db: Database,
+    request: VoiceRequest,
+    export: Export,
+    into: Persona | str,
+    report: Reporter,
+    locks: ExitStack,
 ) -> tuple[Persona, int]:
-    """Nothing is stored until the files and the names are known to be good."""
-    export = read_exports(request.files, date_order=request.date_order)
+    """Into a persona, or a new one of that name. Nothing is stored until the names are checked."""
+    persona = into if isinstance(into, Persona) else None
     report("storing", 0)
     known = imports.known_roles(db, persona.id) if persona else {}
     roles = cast_roles(request, Counter(message.sender for message in export.messages), known)
     kept = without_left_out(export.messages, request)
     stored = imports.read_history(db, persona.id) if persona else []
     fresh = only_new(kept, stored, Erased(db).holds, masked=request.mask_private_details)
+    fresh = without_blanked(fresh, stored)
     if not any(roles.get(m.sender) == "persona" for part in (stored, fresh) for m in part):
         raise UserError(f'No message by "{request.name}" is left to learn from. Leave less out.')
 
     is_new = persona is None
     persona = persona or personas.create_persona(
-        db, _name(db, request), kind="learned", voice=versions.START_VOICE, description=IMITATION
+        db, str(into), kind="learned", voice=versions.START_VOICE, description=IMITATION
     )
     if is_new:
         _claim(persona, locks)
@@ -148,7 +152,7 @@ def _remember(
     read_to = imports.facts_read_to(db, persona.id)
     if unread := [message for message in history if message.id > read_to]:
         Knowledge(db).learn_from_history(
-            persona, unread, lambda done: report("remembering", done / 2)
+            persona, worth_reading(db, unread), lambda done: report("remembering", done / 2)
         )
         imports.mark_facts_read(db, persona.id, max(message.id for message in unread))
     recall, started = Recall(db), time.monotonic()

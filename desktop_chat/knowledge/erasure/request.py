@@ -1,100 +1,147 @@
-"""A request, in chat, to forget something: asking which, erasing, and saying what went."""
+"""A request, in chat, to forget something: asking which, erasing, and offering the rest."""
 
-import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from desktop_chat.core.facts import Erasure
+from desktop_chat.core.erasure import Erasure
 from desktop_chat.core.records import Proposal, SavedMessage, Why
-from desktop_chat.knowledge.english.lexicon import ontology_file
-from desktop_chat.knowledge.english.sentences import capitalised, listing, phrase, swap_persons
-from desktop_chat.knowledge.english.words import (
-    content_words,
-    first_word,
-    has_word,
-    listed,
-    number_in,
-    words,
-)
-from desktop_chat.knowledge.erasure.erase import erase
-from desktop_chat.knowledge.erasure.targets import Choice, Targets, find_targets
+from desktop_chat.knowledge.erasure import answers, wording
+from desktop_chat.knowledge.erasure.by_words import texts_with_words, whole
+from desktop_chat.knowledge.erasure.erase import erase, erase_mentions, erase_texts
+from desktop_chat.knowledge.erasure.mistakes import drop_wrong
+from desktop_chat.knowledge.erasure.targets import Targets, find_targets
+from desktop_chat.knowledge.erasure.wording import MOST_SHOWN, counted, recited, say, script
 from desktop_chat.knowledge.reader.referents import Referents
+from desktop_chat.knowledge.reader.short_answers import just_told
+from desktop_chat.store import facts_erasure as tables
 
-Outcome = tuple[Proposal, Erasure | None]
-
-_MOST_SHOWN = 8
-_LONGEST_CHOICE = 8
+_UNCHANGED = Why("memory", kind="forgetting")
 
 
-def forget_request(referents: Referents, message: SavedMessage) -> Outcome | None:
-    rng = random.Random(message.id)
-    if answered := _choice_made(referents, message, rng):
-        return answered
+@dataclass(frozen=True, slots=True)
+class _Offer:
+    question: str
+    options: Sequence[str]
+    erase: Callable[[list[int], list[int]], Erasure]
+    """Takes the places of the chosen options, and the ids of the messages that asked."""
+    yes_is_all: bool = True
+
+
+def forget_request(referents: Referents, message: SavedMessage) -> Proposal | None:
+    for answer in (_choice_made, _rest_decided, _disputed):
+        if referents.history and (proposal := answer(referents, message)):
+            return proposal
     targets = find_targets(referents, message.text)
     if targets is None:
         return None
-    if not targets.choices:
-        return Proposal(phrase("nothing_to_forget", rng), Why("memory")), None
     if targets.is_sure and len(targets.choices) == 1:
-        return _erased(referents, targets.choices[0], [message.id], rng)
-    return _question(targets), None
+        return _done(erase(referents.db, targets.choices[0], [message.id]))
+    if offer := _offer(referents, targets, message):
+        return Proposal(offer.question, _UNCHANGED, script()["saved"]["which"])
+    return Proposal(say("not_found"), _UNCHANGED)
 
 
-def _question(targets: Targets) -> Proposal:
-    wording, choices = ontology_file("phrases"), targets.choices[:_MOST_SHOWN]
-    if len(choices) == 1:
-        text = wording["confirm"].format(facts=_shown(choices[0]))
+def _offer(referents: Referents, targets: Targets, request: SavedMessage) -> _Offer | None:
+    if targets.is_everything:
+        return _offer_everything(referents, targets, request)
+    if not targets.choices:
+        return _offer_texts(referents, targets.topic, request)
+    choices = targets.choices[:MOST_SHOWN]
+    question = (
+        say("confirm", facts=recited(choices[0]))
+        if len(choices) == 1
+        else wording.question("which", [recited(choice[:2]) for choice in choices])
+    )
+    return _Offer(
+        question,
+        [" ".join(fact.text for fact in choice) for choice in choices],
+        lambda picked, ids: erase(referents.db, [f for at in picked for f in choices[at]], ids),
+        yes_is_all=False,
+    )
+
+
+def _offer_texts(referents: Referents, topic: str, request: SavedMessage) -> _Offer | None:
+    """With no topic, as in "forget that", the user's last message is meant."""
+    db = referents.db
+    if topic:
+        texts = texts_with_words(db, topic, all_words=False, before_id=request.id)
     else:
-        numbered = [f"({at}) {_shown(choice[:2])}" for at, choice in enumerate(choices, 1)]
-        text = wording["which"].format(facts=" ".join(numbered))
-    return Proposal(text, Why("memory"), wording["which_saved"])
-
-
-def _choice_made(referents: Referents, message: SavedMessage, rng: random.Random) -> Outcome | None:
-    history, text = referents.history, message.text
-    if len(history) < 2 or history[-1].text != ontology_file("phrases")["which_saved"]:
+        texts = [whole(one) for one in referents.history[-2:] if one.role == "user"]
+    if not texts:
         return None
-    if len(words(text)) > _LONGEST_CHOICE or "?" in text or first_word(text) in listed("asking"):
-        return None  # "What's my address?" names a choice, but chooses nothing.
-    if has_word(text, "no", "negation"):
-        return Proposal(phrase("kept", rng), Why("memory")), None
+    options = wording.quoted(texts)
+    return _Offer(
+        wording.question("texts", options, count="this" if len(texts) == 1 else "these"),
+        options,
+        lambda picked, ids: erase_texts(db, [texts[at] for at in picked], topic, ids),
+    )
+
+
+def _offer_everything(
+    referents: Referents, targets: Targets, request: SavedMessage
+) -> _Offer | None:
+    """Messages are memory too, so forgetting everything must offer to take them."""
+    db, facts = referents.db, [fact for choice in targets.choices for fact in choice]
+    messages = tables.chat_message_ids(db, request.id)
+    options = [say("everything_facts", facts=recited(facts))] * bool(facts)
+    options += [say("everything_messages", count=counted(len(messages), "message"))] * bool(
+        messages
+    )
+
+    def erase_chosen(picked: list[int], ids: list[int]) -> Erasure:
+        doomed = messages if len(options) - 1 in picked else []
+        return erase(db, facts if 0 in picked else [], ids, whole_messages=doomed)
+
+    names = ["facts"] * bool(facts) + ["messages, conversations, chats"] * bool(messages)
+    return _Offer(wording.question("everything", options), names, erase_chosen) if options else None
+
+
+def _choice_made(referents: Referents, message: SavedMessage) -> Proposal | None:
+    history = referents.history
+    if len(history) < 2 or history[-1].text != script()["saved"]["which"]:
+        return None
     # The options were shown but not saved, so they are found again from the request.
-    targets = find_targets(referents.as_of(len(history) - 2), history[-2].text)
-    chosen = _chosen(targets.choices[:_MOST_SHOWN], text) if targets else []
-    facts = [fact for choice in chosen for fact in choice]
-    return _erased(referents, facts, [history[-2].id, message.id], rng) if facts else None
+    request, then = history[-2], referents.as_of(len(history) - 2)
+    targets = find_targets(then, request.text)
+    offer = targets and _offer(then, targets, request)
+    if not offer:
+        return None
+    picked = answers.chosen(offer.options, message.text, yes_is_all=offer.yes_is_all)
+    if picked is None:
+        return None
+    if not picked:
+        return Proposal(say("kept"), _UNCHANGED)
+    return _done(offer.erase(picked, [request.id, message.id]))
 
 
-def _chosen(choices: list[Choice], text: str) -> list[Choice]:
-    """By "all", "yes", a number, "the second", or words that only one choice has."""
-    found = words(text)
-    ordinals = ontology_file("words")["ordinal"].split()
-    wanted = set(content_words(text)) - listed("forgetting") - {"one", "number", "everything"}
-    if not wanted - listed("yes") and (
-        has_word(text, "every") or (len(choices) == 1 and has_word(text, "yes"))
-    ):
-        return choices
-    if len(choices) == 1 and not has_word(text, "yes", "erasing"):
-        return []
-    places = [ordinals.index(word) + 1 for word in found if word in ordinals]
-    places += [len(choices)] * ("last" in found)
-    if not places and all(number_in(word) for word in wanted) and not {"that", "this"} & set(found):
-        places = [number for word in wanted or found if (number := number_in(word))]
-    if numbered := [choices[place - 1] for place in places if 0 < place <= len(choices)]:
-        return numbered
-    told = [set(content_words(" ".join(fact.text for fact in choice))) for choice in choices]
-    named = [choice for choice, own in zip(choices, told, strict=True) if wanted and wanted <= own]
-    return named if len(named) == 1 else []
+def _rest_decided(referents: Referents, message: SavedMessage) -> Proposal | None:
+    asked = referents.history[-1]
+    if asked.text != script()["saved"]["further"]:
+        return None
+    offer = tables.last_offer(referents.db, asked.id)
+    picked = answers.chosen(
+        [one.text if one else "" for one in offer], message.text, yes_is_all=True
+    )
+    if picked is None or not offer:
+        return None
+    if not picked:
+        return Proposal(say("kept_rest"), _UNCHANGED)
+    return _done(erase_mentions(referents.db, [one for at in picked if (one := offer[at])]))
 
 
-def _erased(
-    referents: Referents, facts: Choice, requests: list[int], rng: random.Random
-) -> Outcome:
-    erasure, wording = erase(referents.db, facts, requests), ontology_file("phrases")
-    offer = wording["retrain"].format(names=listing(list(erasure.retrain))) * bool(erasure.retrain)
-    text = phrase("erased", rng, facts=_shown(list(erasure.facts))) + offer
-    return Proposal(text, Why("memory"), wording["erased_saved"] + offer), erasure
+def _disputed(referents: Referents, message: SavedMessage) -> Proposal | None:
+    """ "That's wrong", after a reply that said back what one message taught."""
+    why = referents.history[-1].why
+    if not why or why.source != "memory" or not answers.disputes(message.text):
+        return None
+    facts = [fact for fact in dict.fromkeys(just_told(referents)) if not fact.pinned]
+    if len({fact.message_id for fact in facts}) != 1:
+        return None
+    drop_wrong(referents.db, facts)
+    why = Why("memory", kind="erasure")
+    return Proposal(say("wrong", facts=recited(facts)), why, script()["saved"]["wrong"])
 
 
-def _shown(facts: Choice) -> str:
-    texts = [swap_persons(f.text) if f.persona_id is None else f.text for f in facts[:_MOST_SHOWN]]
-    more = f" And {len(facts) - _MOST_SHOWN} more." if len(facts) > _MOST_SHOWN else ""
-    return " ".join(map(capitalised, texts)) + more
+def _done(erasure: Erasure) -> Proposal:
+    saved = script()["saved"]["further" if erasure.further else "erased"]
+    return Proposal(wording.report(erasure), Why("memory", kind="erasure"), saved, erasure=erasure)

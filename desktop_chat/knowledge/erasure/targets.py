@@ -6,7 +6,8 @@ from difflib import get_close_matches
 
 from desktop_chat.core.facts import Fact
 from desktop_chat.knowledge.english.lexicon import lexicon
-from desktop_chat.knowledge.english.words import content_words, fold, has_word, listed, words
+from desktop_chat.knowledge.english.words import WORD, content_words, fold, has_word, listed, words
+from desktop_chat.knowledge.erasure.rarity import is_rare
 from desktop_chat.knowledge.graph.entities import Entity, facts_of, holding, introductions
 from desktop_chat.knowledge.graph.ontology import (
     DESCRIBING,
@@ -35,6 +36,9 @@ class Targets:
     choices: list[Choice]
     is_sure: bool = True
     """Whether a lone choice may be erased without asking."""
+    topic: str = ""
+    """The words to look for in messages, if no fact is meant."""
+    is_everything: bool = False
 
 
 def find_targets(referents: Referents, text: str) -> Targets | None:
@@ -44,6 +48,7 @@ def find_targets(referents: Referents, text: str) -> Targets | None:
         targets
         and not targets.choices
         and (guess := _as_typed(referents, _respelt(referents, text)))
+        and guess.choices
     ):
         return replace(guess, is_sure=False)
     return targets
@@ -94,12 +99,13 @@ def _meant(referents: Referents, clause: Clause) -> Targets:
     if not topic and not queries:
         if has_word(clause.text, "every"):
             told = [fact for fact in store.every_fact(referents.db) if fact.persona_id is None]
-            return Targets([told] if told else [], is_sure=False)
+            return Targets([told] if told else [], is_sure=False, is_everything=True)
         told = just_told(referents)
         return Targets([told] if told else [])
     if named := _by_queries(referents, queries) or _by_mentions(referents, clause, topic):
         return named
-    return _by_words(referents, clause, topic)
+    typed = [word for word in words(clause.text) if lexicon().base(word) in topic]
+    return replace(_by_words(referents, clause, topic), topic=" ".join(typed))
 
 
 def _by_queries(referents: Referents, queries: list[Query]) -> Targets | None:
@@ -134,8 +140,9 @@ def _all_about(referents: Referents, entity: Entity) -> Choice:
     db, scope = referents.db, entity.persona_id
     facts = introductions(db, scope, entity.node) + facts_of(db, entity)[::-1]
     facts += holding(store.facts_with_value(db, scope, "name", value_gist("name", entity.name)))
-    if facts and (entity.name or not is_being(entity.noun)):
-        noun = set(content_words(entity.name or entity.noun))
+    noun = set(content_words(entity.name or entity.noun))
+    # One word, such as "Mark" or "car", may mean something else in another fact.
+    if facts and len(noun) > 1 and (entity.name or not is_being(entity.noun)):
         mentions = store.facts_with_words(db, scope, noun, store.MOST_ROWS)
         facts += [f for f in mentions if not f.relation and noun <= set(content_words(f.text))]
     return list({fact.id: fact for fact in facts}.values())
@@ -150,5 +157,12 @@ def _by_words(referents: Referents, clause: Clause, topic: set[str]) -> Targets:
     loose = [f for f in near if topic <= set(content_words(f"{f.said} {f.subject}"))]
     facts = (direct or loose) if topic else []
     if facts and (has_word(clause.text, "every") or "anything" in found):
-        return Targets([facts])
-    return Targets([[fact] for fact in facts])
+        return Targets([facts], is_sure=all(map(is_rare, topic)))
+    typed = [word for word in WORD.findall(clause.text) if lexicon().base(fold(word)) in topic]
+    is_sure = all(_has_as_typed(fact.text, word) for fact in facts for word in typed)
+    return Targets([[fact] for fact in facts], is_sure)
+
+
+def _has_as_typed(text: str, word: str) -> bool:
+    """ "Mark" is neither "marked" nor "a good mark"."""
+    return word in WORD.findall(text) or (fold(word) in words(text) and not word.istitle())

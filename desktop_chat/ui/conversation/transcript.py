@@ -33,6 +33,7 @@ class Transcript(PlainList):
     correction_wanted = Signal(object)
     why_wanted = Signal(object)
     undo_wanted = Signal(object)
+    deletion_wanted = Signal(object)
 
     entries: Sequence[Entry] = ()
 
@@ -145,6 +146,8 @@ class Transcript(PlainList):
         enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         if isinstance(entry, Note) and entry.change and enter:
             self.undo_wanted.emit(entry)
+        elif isinstance(entry, Bubble) and entry.mine and event.key() == Qt.Key.Key_Delete:
+            self.deletion_wanted.emit(entry.message)
         elif isinstance(entry, Bubble) and enter:
             self._show_menu(entry, self.visualRect(self.currentIndex()).center())
         else:
@@ -164,6 +167,8 @@ class Transcript(PlainList):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for name in self._offered(bubble):
             menu.addAction(name, partial(self._act, name, bubble.message))
+        if bubble.mine and bubble.message.id != UNSAVED:
+            menu.addAction("Delete…", partial(self.deletion_wanted.emit, bubble.message))
         menu.popup(self.viewport().mapToGlobal(at))
 
     def _act(self, name: str, message: SavedMessage | None) -> None:

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from desktop_chat.core.facts import Fact, Origin
 from desktop_chat.core.records import Persona, SavedMessage
+from desktop_chat.ui.actions import forgetting
 from desktop_chat.ui.kit import wording
-from desktop_chat.ui.kit.dialogs import ask_line, confirm
+from desktop_chat.ui.kit.dialogs import ask_line
 from desktop_chat.ui.kit.layouts import STRETCH, column, frame, refill, scrolling
 from desktop_chat.ui.kit.widgets import Button, label
 from desktop_chat.ui.memory.listing import subject_of
@@ -46,12 +47,16 @@ class FactDetails(QFrame):
         self.retire = Button("Outdated", self._retire)
         self.retire.setToolTip("It is no longer true: keep it only as history")
         self.edit = Button("Edit…", self._edit)
+        self.wrong = Button("This is wrong", self._drop)
+        self.wrong.setToolTip("It was misread: drop it, and leave every message as it is")
         self.erase = Button("Erase…", self._erase, "danger")
+        self.erase.setToolTip("Remove it for good, with the words that told it")
         buttons = QGridLayout()
         buttons.setSpacing(6)
         buttons.addWidget(self.approve, 0, 0, 1, 2)
-        for number, button in enumerate((self.edit, self.pin, self.retire, self.erase)):
-            buttons.addWidget(button, 1 + number // 2, number % 2)
+        buttons.addWidget(self.edit, 1, 0, 1, 2)
+        for number, button in enumerate((self.pin, self.retire, self.wrong, self.erase)):
+            buttons.addWidget(button, 2 + number // 2, number % 2)
         about = scrolling(column(self.text, self._subject, 8, self.story, STRETCH, gap=3))
         self.setLayout(column(about, buttons, margins=(16, 14, 16, 14), grow=about))
 
@@ -119,17 +124,14 @@ class FactDetails(QFrame):
             self, "Edit this fact", "The old wording is kept as history.", "Save", save, fact.text
         )
 
-    def _erase(self) -> None:
+    def _drop(self) -> None:
         fact = self._fact
 
-        def erase() -> None:
-            self._services.worker.do(
-                lambda app: app.knowledge.forget_fact(fact.id),
-                self._services.erased_facts,
-            )
+        def dropped(_: None) -> None:
+            self._services.banner.tell("Dropped, and no message was changed.")
+            self.edited.emit(0)
 
-        text = (
-            f"“{fact.text[:300]}” will be erased for good: from memory, from the messages that "
-            "say it and from the automatic backups."
-        )
-        confirm(self, "Erase this fact?", text, "Erase", erase)
+        self._services.worker.do(lambda app: app.knowledge.forgetting.drop_wrong([fact]), dropped)
+
+    def _erase(self) -> None:
+        forgetting.erase_fact(self, self._services, self._fact)

@@ -14,22 +14,17 @@ from desktop_chat.store.backups import take_automatic_backup
 from desktop_chat.store.corrections import add_correction
 
 
-def on_disk(home, word):
-    files = [file for file in home.rglob("*") if file.is_file()]
-    return [file.name for file in files if word.encode() in file.read_bytes().lower()]
-
-
-def test_forgetting_leaves_the_words_in_no_file(talk, home):
+def test_forgetting_leaves_the_words_in_no_file(talk, on_disk):
     talk.say("I'm a nurse and my address is 14 Larkspur Lane")
     talk.say("what's my address?")
     talk.hear("Larkspur sounds pretty.")
     talk.hear("14 Larkspurbur? How nice.")
     add_correction(talk.db, talk.persona.id, "where to?", "To Larkspur Lane!")
     take_automatic_backup(talk.db)
-    assert len(on_disk(home, "larkspur")) == 2
+    assert len(on_disk("larkspur")) == 2
 
     assert "14 Larkspur Lane" in talk.say("Forget my address")
-    assert on_disk(home, "larkspur") == []
+    assert on_disk("larkspur") == []
     assert talk.triples() == {("user", "job", "a nurse")}
     assert "don't know" in talk.say("what's my address?")
     assert not talk.allows("How is LARKSPUR these days?")
@@ -37,11 +32,11 @@ def test_forgetting_leaves_the_words_in_no_file(talk, home):
     assert not Erased(talk.db).holds("down the lane")
 
 
-def test_forgetting_someone_takes_all_that_is_known_of_them(talk, home):
+def test_forgetting_someone_takes_all_that_is_known_of_them(talk, on_disk):
     talk.say("My aunt Philippa is a vet. She lives in Ludlow.")
     talk.say("I like tea")
     talk.say("forget about Philippa")
-    assert on_disk(home, "philippa") == on_disk(home, "ludlow") == []
+    assert on_disk("philippa") == on_disk("ludlow") == []
     assert talk.triples() == {("user", "likes", "tea")}
 
 
@@ -53,7 +48,7 @@ def test_a_word_that_another_fact_needs_is_left_to_it(talk):
     assert "don't know" in talk.say("where do I live?")
 
 
-def test_it_asks_when_several_facts_could_be_meant(talk, home):
+def test_it_asks_when_several_facts_could_be_meant(talk, on_disk):
     talk.say("my locker number is 7719")
     talk.say("my phone number is 5550123")
     question = talk.say("forget my number")
@@ -61,7 +56,7 @@ def test_it_asks_when_several_facts_could_be_meant(talk, home):
     assert "5550123" in question
     assert len(talk.facts()) == 2
     talk.say("the phone one")
-    assert on_disk(home, "5550123") == []
+    assert on_disk("5550123") == []
     assert [fact.value for fact in talk.facts()] == ["7719"]
 
 
@@ -72,7 +67,7 @@ def test_only_a_request_erases(talk, text):
     assert talk.facts("4412")
 
 
-def test_the_commands_list_and_erase(talk, home):
+def test_the_commands_list_and_erase(talk, on_disk):
     talk.say("I'm a paralegal")
     run = CliRunner().invoke
     listed = [json.loads(line) for line in run(cli, ["facts", "--json"]).stdout.splitlines()]
@@ -80,9 +75,9 @@ def test_the_commands_list_and_erase(talk, home):
     assert (fact["relation"], fact["value"], fact["current"]) == ("job", "a paralegal", True)
 
     assert run(cli, ["forget", str(fact["id"]), "99999"]).exit_code != 0
-    assert on_disk(home, "paralegal")
+    assert on_disk("paralegal")
     assert json.loads(run(cli, ["forget", str(fact["id"]), "--json"]).stdout) == {"id": fact["id"]}
-    assert on_disk(home, "paralegal") == []
+    assert on_disk("paralegal") == []
 
 
 def test_listing_facts_loads_no_model():
