@@ -53,7 +53,7 @@ def history(persona_name: str | None, as_json: bool) -> None:
 def export(
     file: Path, conversation_id: int | None, persona_name: str | None, force: bool, as_json: bool
 ) -> None:
-    """Save a conversation as Markdown, or as JSON if FILE ends in .json."""
+    """Save a conversation as Markdown, or as JSON or CSV if FILE ends in .json or .csv."""
     check_free(file, force)
     with App() as app:
         if conversation_id is None:

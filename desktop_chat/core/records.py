@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from desktop_chat.core.erasure import Erasure
 from desktop_chat.core.errors import UserError
-from desktop_chat.core.facts import Erasure, Fact
+from desktop_chat.core.facts import Fact
 
 MAX_MESSAGE_CHARACTERS = 20_000
 USER_NAME = "Me"

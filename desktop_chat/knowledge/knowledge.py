@@ -8,8 +8,9 @@ from typing import Literal
 
 from sqlite_utils import Database
 
+from desktop_chat.core.erasure import Erasure
 from desktop_chat.core.errors import UserError
-from desktop_chat.core.facts import PERSONA, Change, Edge, Erasure, Fact
+from desktop_chat.core.facts import PERSONA, Change, Edge, Fact
 from desktop_chat.core.files import replacing
 from desktop_chat.core.records import Clock, Persona, Proposal, SavedMessage
 from desktop_chat.knowledge.answers.acknowledge import acknowledge

@@ -7,7 +7,7 @@ from sqlite_utils import Database
 
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
-from desktop_chat.store import backups, checks
+from desktop_chat.store import backups, checks, cleanup
 from desktop_chat.store.connection import connect, transaction
 from desktop_chat.store.failures import DamagedStoreError, explained
 from desktop_chat.store.in_use import mark_in_use
@@ -26,6 +26,7 @@ def open_store(path: Path | None = None) -> Database:
     with explained(path), ExitStack() as on_failure:
         if is_the_users:
             mark_in_use(make_data_folder())
+            cleanup.clear_leftovers()
             # A new, blank store would soon push the good backups out.
             if backups.automatic_backups() and not (path.exists() and path.stat().st_size):
                 raise DamagedStoreError(path, "is missing or empty")
@@ -43,6 +44,8 @@ def open_store(path: Path | None = None) -> Database:
             with transaction(db):
                 migrations.apply(db)
                 db.execute(f"PRAGMA user_version = {checks.SCHEMA_VERSION}")
+        if is_the_users:
+            cleanup.finish(db)
         on_failure.pop_all()
     return db
 

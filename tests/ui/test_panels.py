@@ -44,6 +44,7 @@ def test_memory_shows_source_and_history_and_erases_from_every_file(ui, home):
     shown = " ".join(one.text() for one in memory.details.findChildren(QLabel) if one.isVisible())
     assert "Graz" in shown and "Bergen" in shown
     memory.details.erase.click()
+    ui.settle()
     ui.confirm()
     assert not [row for row in memory.facts.rows if "Graz" in row.title]
     assert not [file for file in home.rglob("*") if file.is_file() and b"Graz" in file.read_bytes()]

@@ -12,8 +12,9 @@ from desktop_chat.chat.built_in.suggestions import suggest
 from desktop_chat.chat.turn.moment import Moment, Parts
 from desktop_chat.chat.turn.ways import URGENT, WAYS, Way
 from desktop_chat.chat.writing.loading import writer_for
+from desktop_chat.core.erasure import Erasure
 from desktop_chat.core.errors import UserError
-from desktop_chat.core.facts import Change, Erasure
+from desktop_chat.core.facts import Change
 from desktop_chat.core.records import (
     USER_NAME,
     Clock,

@@ -8,9 +8,10 @@ from desktop_chat.store.migrations import (
     m003_history,
     m004_taught,
     m005_marks,
+    m006_erasing,
 )
 
-STEPS = (m001_conversations, m002_facts, m003_history, m004_taught, m005_marks)
+STEPS = (m001_conversations, m002_facts, m003_history, m004_taught, m005_marks, m006_erasing)
 
 migrations = Migrations("desktop-chat")
 for step in STEPS:

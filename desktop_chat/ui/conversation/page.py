@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import MAX_MESSAGE_CHARACTERS, Persona, SavedMessage
+from desktop_chat.ui.actions.forgetting import delete_message
 from desktop_chat.ui.conversation import turns
 from desktop_chat.ui.conversation.composer import Composer
 from desktop_chat.ui.conversation.entries import UNSAVED, Bubble, Entry, Note, Typing, arrange
@@ -70,6 +71,7 @@ class ChatPage(QWidget):
         self.history.correction_wanted.connect(self.correct)
         self.history.why_wanted.connect(self.explain)
         self.history.undo_wanted.connect(self._undo)
+        self.history.deletion_wanted.connect(lambda mine: delete_message(self, services, mine))
         services.erased.connect(self._drop_passing_words)
         services.replaced.connect(self._close)
 

@@ -10,7 +10,7 @@ from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.knowledge.knowledge import Knowledge
 from desktop_chat.store import conversations
-from desktop_chat.store.backups import renew_automatic_backups
+from desktop_chat.store.backups import take_automatic_backup
 
 
 def names(db):
@@ -71,7 +71,7 @@ def test_deleting_leaves_no_text_on_disk(db, home):
     weights = paths.persona_folder(persona.id) / "1"
     weights.mkdir(parents=True)
     (weights / "tokenizer.json").write_text("Vorblat")
-    renew_automatic_backups(db)
+    take_automatic_backup(db)
 
     personas.delete_persona(db, persona)
 
@@ -95,7 +95,7 @@ def test_commands_carry_a_persona_with_its_facts_and_lessons(tmp_path, db):
     run("persona", "new", "Pat", "--fact", "I live in Bergen.")
     assert run("teach", table, "--persona", "pat") == [{"prompts": 2, "replies": 1}]
     run("persona", "export", "PAT", exported)
-    run("persona", "delete", "Pat")
+    run("persona", "delete", "Pat", "--yes")
     assert [row["name"] for row in run("persona", "list")] == ["Mira", "Theo", "Juno"]
 
     assert run("persona", "import", exported)[0]["name"] == "Pat"
