@@ -1,11 +1,12 @@
 """A history as sessions of turns, split into a part to learn from and the latest to measure on."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from itertools import groupby
 
-from desktop_chat.core.private_details import MASK, mask
+from desktop_chat.core.private_details import MASK, mask_chat
 from desktop_chat.core.records import SavedMessage
 
 SILENCE = timedelta(hours=4)
@@ -44,8 +45,8 @@ def make_sessions(messages: Iterable[SavedMessage]) -> list[Session]:
     """
     sessions: list[Session] = []
     previous = None
-    for message in messages:
-        text, own = _prepare(message.text), message.role == "persona"
+    for message, masked in with_masked_texts(messages):
+        text, own = _prepare(masked), message.role == "persona"
         # The network must never learn to write the mask, nor to recite memory.
         recited = message.why is not None and message.why.source in ("memory", "story")
         learn = own and not recited and MASK not in text
@@ -68,9 +69,16 @@ def make_sessions(messages: Iterable[SavedMessage]) -> list[Session]:
     return sorted(filter(_teaches, sessions), key=lambda session: session[0].time)
 
 
+def with_masked_texts(messages: Iterable[SavedMessage]) -> Iterator[tuple[SavedMessage, str]]:
+    """Stored histories may hold what was kept on purpose, or what an earlier release missed."""
+    for _, run in groupby(messages, key=lambda message: message.conversation_id):
+        chat = list(run)
+        yield from zip(chat, mask_chat([message.text for message in chat]), strict=True)
+
+
 def _prepare(text: str) -> str:
     """Phones curl apostrophes unasked, and the network knows contractions by straight ones."""
-    return shorten(mask(text)).replace("’", "'")
+    return shorten(text).replace("’", "'")
 
 
 def shorten(text: str) -> str:
@@ -114,8 +122,8 @@ def with_context(session: Session, start: int, stop: int | None = None) -> Sessi
 
 
 def pair_session(prompt: str, reply: str) -> Session:
-    reply = _prepare(reply)
-    return [Turn(_prepare(prompt), False, False), Turn(reply, True, MASK not in reply)]
+    prompt, reply = map(_prepare, mask_chat([prompt, reply]))
+    return [Turn(prompt, False, False), Turn(reply, True, MASK not in reply)]
 
 
 def learned_texts(sessions: Iterable[Session]) -> list[str]:

@@ -8,6 +8,7 @@ from sqlite_utils import Database
 
 from desktop_chat.chat.imitation import limits as imitation
 from desktop_chat.chat.imitation.memories import dated, reminisce
+from desktop_chat.chat.imitation.secrets import touches_a_secret
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
 from desktop_chat.knowledge.recall.index import NOWHERE, MessageIndex, message_index
 from desktop_chat.knowledge.recall.question import content_words, stems
@@ -63,6 +64,7 @@ class HistoryReplies:
                 and _says_the_same(message.text, prompt.text, likeness[place])
                 and _same_situation(history[-1] if history else None, prompt, before)
                 and _travels(text, prompt.text, message.text)
+                and not any(touches_a_secret(self._db, each) for each in (prompt, *reply))
             ):
                 why = Why("history", tuple(map(dated, [prompt, *reply])), float(likeness[place]))
                 found.setdefault(text, Proposal(text, why))

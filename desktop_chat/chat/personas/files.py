@@ -10,6 +10,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from desktop_chat.chat.imitation.manner import load_manner, manner_from, save_manner
+from desktop_chat.chat.imitation.secrets import gives_away
 from desktop_chat.chat.personas import manage as personas
 from desktop_chat.chat.personas.cards import card_facts, card_replies, fill_names
 from desktop_chat.chat.personas.starters import shipped_starters
@@ -18,19 +19,22 @@ from desktop_chat.chat.taught.lessons import TaughtReplies
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.facts import PERSONA
 from desktop_chat.core.files import replacing
-from desktop_chat.core.private_details import has_private_details
+from desktop_chat.core.private_details import MASK, has_private_details, mask_chat
 from desktop_chat.core.records import Persona
 from desktop_chat.importers.cards import read_card
+from desktop_chat.knowledge.erasure.erase import Erased
 from desktop_chat.knowledge.knowledge import Knowledge
 from desktop_chat.learning import versions
 from desktop_chat.store.corrections import list_corrections
 
 SUFFIX = ".persona"
-FORMAT = 1
+FORMAT = 2
 MAX_MEMBER_BYTES = 200_000_000
 MAX_MANIFEST_BYTES = 20_000_000
 MAX_FACTS = 5000
 
+# Only the voice changed in format 2, so earlier releases can still read a file that has none.
+_FORMAT_WITHOUT_VOICE = 1
 _MANIFEST = "persona.json"
 _MODEL_FILES = ("config.json", "subwords.json", "weights.safetensors")
 
@@ -56,20 +60,28 @@ def describe_export(persona: Persona) -> str:
         "replies you taught it, except those you gave with a thumbs-down. It holds no messages "
         "and none of your facts."
     )
+    if persona.kind == "learned":
+        text += " Facts and replies that hold a private detail are left out."
     if persona.version is not None:
         text += (
-            " It also holds the trained network and its vocabulary, which can bring up names and "
-            "phrases from the history. Share it only with people who may see those."
+            " It also holds the trained network. Private details and erased words are taken out of "
+            "its vocabulary, but it can still bring up names and phrases from the history. Share "
+            "it only with people who may see those."
         )
     return text
 
 
 def export_persona(db: Database, persona: Persona, path: Path) -> None:
+    erased = Erased(db)
+
+    def may_leave(text: str, before: str = "") -> bool:
+        return not erased.holds(text) and not gives_away(db, persona, text, before, to_others=True)
+
     facts = [
         fact.text
         for fact in Knowledge(db).facts(persona)
         if fact.persona_id == persona.id and fact.node.startswith(PERSONA) and fact.current
-        if not fact.needs_review and not has_private_details(fact.text)
+        if not fact.needs_review and not has_private_details(fact.text) and may_leave(fact.text)
     ]
     # A correction's prompt is one of the user's own messages.
     corrected = {
@@ -78,9 +90,11 @@ def export_persona(db: Database, persona: Persona, path: Path) -> None:
         for text in pair
     }
     taught = [
-        pair
-        for pair in TaughtReplies(db).pairs(persona.id)
-        if corrected.isdisjoint(" ".join(text.casefold().split()) for text in pair)
+        (prompt, reply)
+        for prompt, reply in TaughtReplies(db).pairs(persona.id)
+        if corrected.isdisjoint(" ".join(text.casefold().split()) for text in (prompt, reply))
+        if persona.kind != "learned" or MASK not in "".join(mask_chat([prompt, reply]))
+        if may_leave(prompt) and may_leave(reply, prompt)
     ]
     manifest = _Manifest(
         persona.name,
@@ -91,12 +105,15 @@ def export_persona(db: Database, persona: Persona, path: Path) -> None:
         persona.voice,
         persona.kind == "learned",
         asdict(load_manner(persona.id)),
+        FORMAT if persona.version is not None else _FORMAT_WITHOUT_VOICE,
     )
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         archive.writestr(_MANIFEST, json.dumps(asdict(manifest), ensure_ascii=False, indent=1))
         if persona.version is not None:
-            for name in _MODEL_FILES:
-                archive.write(versions.version_folder(persona.id, persona.version) / name, name)
+            from desktop_chat.chat.personas.shared_voice import pack_voice
+
+            for name, content in pack_voice(db, persona, persona.version).items():
+                archive.writestr(name, content)
 
 
 def import_persona(db: Database, path: Path) -> Persona:
@@ -115,7 +132,7 @@ def import_persona(db: Database, path: Path) -> Persona:
         zlib.error,
         EOFError,
         RuntimeError,
-        KeyError,
+        LookupError,
         TypeError,
         ValueError,
     ) as error:
@@ -168,20 +185,25 @@ def _add(db: Database, manifest: _Manifest, archive: zipfile.ZipFile | None, pat
         if persona.kind == "learned":
             save_manner(persona.id, manner_from(manifest.manner))
         if archive and is_trained:
-            persona = _add_model(db, persona, archive, path)
+            persona = _add_model(db, persona, archive, path, is_packed=manifest.format > 1)
     except BaseException:
         personas.delete_persona(db, persona)
         raise
     return persona
 
 
-def _add_model(db: Database, persona: Persona, archive: zipfile.ZipFile, path: Path) -> Persona:
+def _add_model(
+    db: Database, persona: Persona, archive: zipfile.ZipFile, path: Path, *, is_packed: bool
+) -> Persona:
+    from desktop_chat.chat.personas.shared_voice import unpack_subwords
     from desktop_chat.models.reply.decoding import Decoder
 
     folder = versions.make_folder(versions.unfinished_folder(persona.id))
     for name in _MODEL_FILES:
         with replacing(folder / name) as scratch, scratch.open("wb") as copy:
             shutil.copyfileobj(archive.open(name), copy)
+    if is_packed:
+        unpack_subwords(folder)
     try:
         voices = Decoder.load(folder).voices
     except UserError as error:

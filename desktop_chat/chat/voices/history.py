@@ -2,17 +2,19 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.core.errors import UserError
-from desktop_chat.core.private_details import mask
+from desktop_chat.core.private_details import MASK, mask_chat
 from desktop_chat.core.records import Message, Role, SavedMessage
 from desktop_chat.store.search import UNSPACED
 
 _NAMES_SHOWN = 12
+
+_Key = tuple[object, str]
 
 
 def cast_roles(
@@ -85,16 +87,52 @@ def only_new(
     known by its minute and its text, each as many times as it was sent.
     """
     left = Counter(map(_key, stored))
+    unknown = []
+    for message, text in zip(messages, masked_texts(messages), strict=True):
+        hidden = message if text == message.text else replace(message, text=text)
+        if not (stored and _take(left, [_key(hidden), _key(message)])):
+            unknown.append((message, hidden))
+    # An earlier release, or an export that began elsewhere, may have masked a message otherwise.
+    otherwise = defaultdict(list)
+    for when, text in +left:
+        if MASK in text:
+            otherwise[when].append(text)
     fresh = []
-    for message in messages:
-        hidden = replace(message, text=mask(message.text))
-        if key := next((key for key in (_key(hidden), _key(message)) if left[key]), None):
-            left[key] -= 1
-        elif not is_erased(message.text):
+    for message, hidden in unknown:
+        when = _key(message)[0] if otherwise else None
+        alike = (
+            (when, text)
+            for text in otherwise.get(when, ())
+            if (message.time or hidden is not message) and _is_masked_form(text, message.text)
+        )
+        if not _take(left, alike) and not is_erased(message.text):
             fresh.append(hidden if masked else message)
     return fresh
 
 
-def _key(message: Message | SavedMessage) -> tuple[object, str]:
+def masked_texts(messages: Sequence[Message]) -> list[str]:
+    """Each message's text, masked in the light of its own chat."""
+    chats = defaultdict(list)
+    for message in messages:
+        chats[message.conversation].append(message.text)
+    masked = {chat: iter(mask_chat(texts)) for chat, texts in chats.items()}
+    return [next(masked[message.conversation]) for message in messages]
+
+
+def _take(left: Counter[_Key], keys: Iterable[_Key]) -> bool:
+    """Count off the first of the keys that has a stored message left."""
+    for key in keys:
+        if left[key]:
+            left[key] -= 1
+            return True
+    return False
+
+
+def _is_masked_form(stored: str, text: str) -> bool:
+    first, *middle, last = stored.split(MASK)
+    return text.startswith(first) and text.endswith(last) and all(part in text for part in middle)
+
+
+def _key(message: Message | SavedMessage) -> _Key:
     time = message.time
     return (time.replace(second=0, microsecond=0) if time else message.sender), message.text

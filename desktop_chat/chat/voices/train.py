@@ -12,30 +12,27 @@ from desktop_chat.chat.imitation import limits as imitation
 from desktop_chat.chat.personas.versions import current, use_version
 from desktop_chat.chat.voices.progress import Reporter
 from desktop_chat.chat.voices.records import Comparison, VoiceRequest
+from desktop_chat.chat.voices.training_data import training_data
 from desktop_chat.chat.writing.choose import choose
 from desktop_chat.chat.writing.sampling import Writer
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Persona, SavedMessage
 from desktop_chat.core.settings import load_settings
-from desktop_chat.knowledge.erasure.erase import GAP, Erased
 from desktop_chat.learning import versions
 from desktop_chat.learning.fine_tuning import Step, fine_tune
-from desktop_chat.learning.sessions import Session, hold_out, make_sessions, pair_session
+from desktop_chat.learning.sessions import Session
 from desktop_chat.learning.versions import OWN_VOICE, START_VOICE
 from desktop_chat.learning.voice_data import perplexity_per_character
 from desktop_chat.models.devices import pick_device
 from desktop_chat.models.reply.decoding import Decoder
 from desktop_chat.models.reply.trainable import Generator
-from desktop_chat.store.corrections import list_corrections
-from desktop_chat.store.imports import read_history
 
 JOB_S = 95
 """The whole job's time, by default, for a person with up to ORDINARY_MESSAGES."""
 ORDINARY_MESSAGES = 10_000
 MIN_TRAINING_S = 30
 MAX_TRAINING_S = 900
-CORRECTION_REPEATS = 3
 COMPARISONS = 5
 
 
@@ -54,7 +51,7 @@ def train_version(
 ) -> Measured:
     """Every version starts from the shipped weights, so it owes nothing to erased messages."""
     report("training", 0)
-    sessions, held_out = _training_data(db, persona, history, request)
+    sessions, held_out = training_data(db, persona, history, with_chats=request.include_chats)
     unfinished = versions.make_folder(versions.unfinished_folder(persona.id))
     if not sessions or not held_out:
         shutil.rmtree(unfinished)
@@ -95,23 +92,6 @@ def train_version(
     use_version(db, persona, version)
     versions.keep_only(persona.id, {version, previous})
     return Measured(before, after, tuple(map(Comparison, prompts, replies_before, replies_after)))
-
-
-def _training_data(
-    db: Database, persona: Persona, history: Sequence[SavedMessage], request: VoiceRequest
-) -> tuple[list[Session], list[Session]]:
-    erased = Erased(db)
-
-    def usable(text: str) -> bool:
-        return GAP not in text and not erased.holds(text)
-
-    sessions, held_out = hold_out(make_sessions(m for m in history if usable(m.text)))
-    if request.include_chats:
-        sessions += make_sessions(m for m in read_history(db, persona.id, "chat") if usable(m.text))
-    for prompt, reply in list_corrections(db, persona.id):
-        if usable(prompt) and usable(reply):
-            sessions += [pair_session(prompt, reply)] * CORRECTION_REPEATS
-    return sessions, held_out
 
 
 def _default_seconds(history: Sequence[SavedMessage], spent_s: float) -> float:

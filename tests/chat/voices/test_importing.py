@@ -51,6 +51,20 @@ def test_private_details_are_masked_before_they_are_stored(db, export):
     assert run(path, mask_private_details=False).added == 0
 
 
+def test_the_answer_to_a_request_is_masked_and_imported_once(db, export):
+    path = export(1, "Kit: what's your password?", "Oda: sunflower")
+    assert texts(db, run(path))[-1] == "[private]"
+    assert run(path).added == 0
+
+
+def test_a_message_that_was_masked_otherwise_is_not_imported_twice(db, export):
+    path = export(1, "Oda: the password is correct horse battery staple")
+    run(path)
+    with db.conn:
+        db.execute("UPDATE messages SET text = text || ' battery staple' WHERE text LIKE '%]'")
+    assert run(path).added == 0
+
+
 def test_erased_words_do_not_come_back(db, export):
     path = export(1, "Kit: I live in Zorbleton", "Oda: Zorbleton is lovely")
     persona = get_persona(db, run(path).persona_id)

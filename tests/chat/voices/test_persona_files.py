@@ -34,7 +34,7 @@ def test_a_persona_travels_without_the_users_facts_or_messages(db, exported):
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [({"format": 2}, "newer"), ({"facts": [7]}, "damaged"), ({"voice": "own"}, "damaged")],
+    [({"format": 3}, "newer"), ({"facts": [7]}, "damaged"), ({"voice": "own"}, "damaged")],
 )
 def test_a_bad_file_is_refused_whole(db, exported, change, cause):
     with zipfile.ZipFile(exported) as archive:
