@@ -5,6 +5,7 @@ its misses.
 """
 
 import json
+import re
 import sys
 import time
 from pathlib import Path
@@ -16,6 +17,9 @@ from training.private_details.messages import Half
 
 SHEETS = Path(__file__).parents[1] / "sheets"
 
+# The corpora hold real phone numbers and links, which it is right to mask.
+_PHONE = re.compile(r"(?:\d[ -]?){8}")
+
 
 def is_masked(before: str, text: str, secret: str) -> bool:
     start = text.index(secret)
@@ -23,9 +27,14 @@ def is_masked(before: str, text: str, secret: str) -> bool:
     return all(at in hidden for at, each in enumerate(secret, start) if each.isalnum())
 
 
-def planted(half: Half) -> None:
+def read_cases(half: Half) -> list[dict[str, str]]:
+    """Each has a `secret`, the `text` that holds it, and the message `before`, if any."""
     lines = (SHEETS / f"secrets-{half}.jsonl").read_text("utf-8").splitlines()
-    cases = [json.loads(line) for line in lines]
+    return [json.loads(line) for line in lines]
+
+
+def planted(half: Half) -> None:
+    cases = read_cases(half)
     missed = [case for case in cases if not is_masked(case["before"], case["text"], case["secret"])]
     print(f"planted secrets masked: {len(cases) - len(missed)} of {len(cases)}")
     for case in missed if half == "tuning" else []:
@@ -37,10 +46,11 @@ def touched(name: str, chats: list[list[str]]) -> None:
     found = [pair for chat in chats for pair in zip(chat, find_details(chat), strict=True)]
     each_us = (time.process_time() - started) / len(found) * 1e6
     texts = [text for text, spans in found if spans]
-    links = sum(bool(find_links(text.lower())) for text in texts)
+    plain = [text for text in texts if not find_links(text.lower()) and not _PHONE.search(text)]
     print(
         f"{name}: {len(texts)} of {len(found)} messages touched ({len(texts) / len(found):.2%}),"
-        f" {links} of them with a link or an e-mail address; {each_us:.0f} µs a message"
+        f" {len(plain)} ({len(plain) / len(found):.2%}) with no link, e-mail address or long"
+        f" number in them; {each_us:.0f} µs a message"
     )
 
 

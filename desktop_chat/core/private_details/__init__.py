@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from desktop_chat.core.private_details import numbers, passwords, postal
+from desktop_chat.core.private_details import looks, numbers, passwords, postal
 from desktop_chat.core.private_details.links import find_links
 from desktop_chat.core.private_details.requests import points_back, requested
 from desktop_chat.core.private_details.words import Cue, Span, fillers, find_cues, pieces
@@ -73,7 +73,9 @@ def find_details(texts: Iterable[str]) -> list[list[Span]]:
         is_next = topic.is_asked and place == topic.place + 1
         if is_next and "address" in topic.kinds and MASK not in text:
             spans += postal.find_told_address(text, [], is_answer=True)
-        if kinds and not spans and MASK not in text:
+        # A number alone may be just the end of a password that was asked for.
+        is_part = is_next and "password" in kinds and all(text[a:b].isdigit() for a, b in spans)
+        if kinds and (not spans or is_part) and MASK not in text:
             if _SURE_KINDS.isdisjoint(cue.kind for cue in cues):
                 spans += passwords.find_answer(text, topic.kinds, is_next=is_next)
             elif "password" in kinds and points_back(lower) and 0 < len(previous.split()) < 7:
@@ -106,7 +108,7 @@ def _in_message(
         hidden = [match.span() for match in re.finditer(re.escape(MASK), text)]
         text = _blanked(text, spans + hidden)
     if kinds or _ODD_SIGN.search(text):
-        spans += passwords.find_by_look(text, kinds)
+        spans += looks.find_by_look(text, kinds)
         if _DIGIT.search(text):
             spans += numbers.find_numbers(text, kinds)
             spans += postal.find_addresses(text, kinds)
@@ -115,10 +117,10 @@ def _in_message(
         spans += postal.find_told_address(text, cues, is_answer=False)
     if not words.isdisjoint(numbers.NUMERALS):
         spans += numbers.find_spelled_numbers(lower, kinds)
-    if not words.isdisjoint(passwords.TYPING):
-        spans += passwords.find_typed(text)
-    if len(words) >= passwords.SEED_WORDS - 1 and len(words - fillers()) > 8:
-        spans += passwords.find_seed_words(lower)
+    if not words.isdisjoint(looks.TYPING):
+        spans += looks.find_typed(text)
+    if len(words) >= looks.SEED_WORDS - 1 and len(words - fillers()) > 8:
+        spans += looks.find_seed_words(lower)
     return spans
 
 

@@ -30,7 +30,7 @@ _NUMBER = re.compile(
     | \d{{1,3}}(?:,\d{{2,3}}){{1,6}}(?!\d)
     | \d{{1,9}}(?:[., \u00a0\u202f]\d{{2,3}}){{0,4}}\s?(?:[{_MONEY_SIGNS}%]|{_MEASURE})
     | (?P<run>[#*]?\(?\+?\d+
-      (?:(?:\)\s?-?|\s?\(|{_GAP}|(?<!\d{{4}})\ -\ (?=\d{{3}})|(?<=\d{{3}})/(?=\d{{3}}))
+      (?:(?:\#|\)\s?-?|\s?\(|{_GAP}|(?<!\d{{4}})\ -\ (?=\d{{3}})|(?<=\d{{3}})/(?=\d{{3}}))
         \d++(?![:/]\d\d?\b|[ap]m\b)){{0,40}}[#*]?))""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -38,9 +38,12 @@ _DIGITS = re.compile(r"\d+")
 _THREE_DIGITS = re.compile(r"\d\D{0,3}\d\D{0,3}\d")
 _ACCOUNT = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b", re.IGNORECASE)
 # The letters that identity numbers carry at either end: "QQ 12 34 56 C".
-_LETTERS_BEFORE = re.compile(r"(?<!\w)(?:[A-Z]{1,4}-?|(?!ME|ON|IS|AT|NO|TO|ID)[A-Z]{2} )$")
-_LETTERS_AFTER = re.compile(r"(?:-?[A-Z\d]{1,4}| [B-D]| A(?! [a-z]))(?![\w'’])")
+_LETTERS_BEFORE = re.compile(r"(?<!\w)(?:[A-Z]{1,4}[-/]?|(?!ME|ON|IS|AT|NO|TO|ID)[A-Z]{2} )$")
+# A card's number is often followed by its expiry and its code.
+_CARD_REST = re.compile(r"[ ,/|]{1,3}[01]\d/(?:20)?\d\d\b(?:[ ,/|]{1,3}\d{3,4}\b)?")
+_LETTERS_AFTER = re.compile(r"(?:[-/]?[A-Z\d]{1,4}| [B-D]| A(?! [a-z]))(?![\w'’])")
 _PLACE = re.compile(r"(?<![\d.])-?\d\d?\.\d{4,},? ?-?\d{1,3}\.\d{4,}")
+_INSURANCE = re.compile(r"\b[a-z]{2} \d\d \d\d \d\d [a-d]\b", re.IGNORECASE)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(
     rf"""\b(?:\d{{1,4}}(?:\ ?[./-]\ ?\d{{1,4}}){{1,2}}
@@ -49,7 +52,7 @@ _DATE = re.compile(
 )
 NUMERALS = LISTS["numerals"] | LISTS["tens"]
 _NUMERAL = any_of(NUMERALS)
-_SPELLED = re.compile(rf"\b{_NUMERAL}(?:,?[ -](?:hundred|{_NUMERAL})\b){{1,30}}")
+_SPELLED = re.compile(rf"\b{_NUMERAL}(?:,?[ -](?:hundred|\d|{_NUMERAL})\b){{1,30}}")
 _COUNTED = re.compile(rf"{START}{listed('counted')}\.? ?$", re.IGNORECASE)
 _PLURAL = re.compile(rf" (?!is\b|was\b|its\b|thats\b|opens|works|unlocks|gets|disarms)[a-z]+s{END}")
 # Where mobile numbers are written like amounts, in threes with no leading zero.
@@ -63,6 +66,7 @@ def find_numbers(text: str, kinds: Collection[str]) -> Iterator[Span]:
     if not _THREE_DIGITS.search(text):
         return
     yield from (match.span() for match in _PLACE.finditer(text))
+    yield from (match.span() for match in _INSURANCE.finditer(text))
     yield from (match.span() for match in _ACCOUNT.finditer(text) if _is_account(match[0]))
     for match in _NUMBER.finditer(text):
         if match["date"] and "code" in kinds and re.fullmatch(r"\d\d?-\d\d?-\d\d", match[0]):
@@ -72,7 +76,7 @@ def find_numbers(text: str, kinds: Collection[str]) -> Iterator[Span]:
             # A bracket that opens an aside is not the number's own.
             start += text[start] == "(" and ")" not in match[0]
             before = _LETTERS_BEFORE.search(text, max(0, start - 6), start)
-            after = _LETTERS_AFTER.match(text, end)
+            after = _LETTERS_AFTER.match(text, end) or _CARD_REST.match(text, end)
             yield before.start() if before else start, after.end() if after else end
 
 
@@ -103,21 +107,25 @@ def _is_code(match: re.Match[str], kinds: Collection[str]) -> bool:
     if re.match("[A-Za-z]", text[end : end + 1]):
         return len(digits) > 3 and text[end].isupper() and not NUMBER_KINDS.isdisjoint(kinds)
     is_counted = len(digits) < 6 and _COUNTED.search(text, max(0, start - 12), start)
-    if is_counted and not text.endswith(("punch in ", "key in ", "type in ", "put in "), 0, start):
-        return False
     if not CODE_KINDS.isdisjoint(kinds):
-        return len(digits) > 3 or not _PLURAL.match(text, end)
+        if len(digits) == 3:
+            return not is_counted and not _PLURAL.match(text, end)
+        return not (is_counted and re.fullmatch(_YEAR, digits))
+    if is_counted:
+        return False
+    if len(digits) > 3 and (number[0] == "*" or number[-1] in "#*"):
+        return True
     if len(digits) < 4 or (len(digits) < 6 and _PLURAL.match(text, end)):
         return False
     if not NUMBER_KINDS.isdisjoint(kinds) and (len(groups) == 1 or len(digits) != 5):
         is_time = len(digits) == 4 and text.endswith(("at ", "for "), 0, start)
-        return not is_time and not (digits.endswith("00") and len(digits) < 7)
+        return not is_time and not (digits.endswith("000") and len(digits) < 7)
     if len(groups) > 1:
         is_split = re.fullmatch(r"\d{3}[ -]\d{3}|\d\d-\d\d-\d\d|\d(?:[ -]\d){3,5}", number)
         return bool(is_split) and not digits.endswith("0") and not _is_counting(groups)
     if len(digits) == 4:
         return not re.fullmatch(r"(?:1\d|20)\d\d|[0-2]\d[0-5][05]|\d+[05]0", digits)
-    return len(digits) < 7 and not digits.endswith("00")
+    return len(digits) < 7 and not digits.endswith("000" if len(digits) == 6 else "00")
 
 
 def _is_long_number(number: str) -> bool:

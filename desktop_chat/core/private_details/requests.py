@@ -13,6 +13,7 @@ _FOR_THE_THING = re.compile(
     (?:\ \w+['’]?s?){0,4}|^\w*)\ ?$""",
     re.VERBOSE,
 )
+_HOW = re.compile(r"\bhow (?:do|can) (?:i|we) $")
 _NOTHING_MORE = re.compile(r"(?: (?:again|pls|plz|please|here|there))*\W*$")
 # Asking for one of these is asking for what opens it, or for its number.
 _STANDS_FOR = {"login": "password", "numbered": "number"}
@@ -23,6 +24,7 @@ def requested(lower: str, cues: Sequence[Cue]) -> frozenset[str]:
     words = LETTERS.findall(lower) if cues else []
     is_request = words and (
         (("?" in lower or "؟" in lower) and not _WHETHER.match(lower))
+        or lower.startswith(("can ", "could ", "how "))
         or not LISTS["asking"].isdisjoint(words)
         or (len(words) <= _BARE_WORDS and not {"i", "my", "is", "was"}.intersection(words))
         or lower.rstrip(". ").endswith((":", " is"))
@@ -32,11 +34,15 @@ def requested(lower: str, cues: Sequence[Cue]) -> frozenset[str]:
     meant = (
         _STANDS_FOR[cue.kind]
         for cue in cues
-        if cue.kind in _STANDS_FOR
-        and _NOTHING_MORE.match(lower, cue.end)
-        and _FOR_THE_THING.search(lower[max(0, cue.start - 60) : cue.start])
+        if cue.kind in _STANDS_FOR and (_is_wanted(lower, cue) or _HOW.search(lower, 0, cue.start))
     )
     return frozenset(cue.kind for cue in cues).union(meant)
+
+
+def _is_wanted(lower: str, cue: Cue) -> bool:
+    """True of "what's the wifi?", and not of "what's wrong with the wifi today?"."""
+    lead = lower[max(0, cue.start - 60) : cue.start]
+    return bool(_NOTHING_MORE.match(lower, cue.end) and _FOR_THE_THING.search(lead))
 
 
 def points_back(lower: str) -> bool:

@@ -69,7 +69,7 @@ def test_no_real_reply_is_offered_out_of_its_context(db, persona, imported, text
     [("what's your password?", "the one you had"), ("how was the party?", "at 14 mill road")],
 )
 def test_no_real_reply_is_reused_if_it_may_be_a_secret(db, persona, imported, prompt, reply):
-    imported(f"Kit: {prompt}", f"Oda: {reply}", "", "Kit: what's your hobby?", "Oda: knitting")
+    imported("Kit: what's your hobby?", "Oda: knitting", "", f"Kit: {prompt}", f"Oda: {reply}")
     assert offered(db, persona, prompt) == []
     assert offered(db, persona, "what's your hobby?") == ["knitting"]
 
