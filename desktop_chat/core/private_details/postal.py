@@ -22,7 +22,8 @@ _STREETS = (
     rf"""(?<!\w)(?:{_HOUSE}(?:\ bis)?,?\ )(?P<maybe>){listed("streets_before")}
     (?P<name>(?:\ {_NAME}){{1,3}})""",
     rf"""(?<!\w)(?P<maybe>(?=via|plaza|avenue))?{listed("streets_before")}
-    (?P<name>(?:\ {_NAME}){{1,4}}?|\ \d+[a-z]?(?=\ \#)),?\ (?:n[º°o.]\ ?|д\.?\ ?|\#)?{_HOUSE}(?![\w:])""",
+    (?P<name>(?:\ {_NAME}){{1,4}}?|\ \d+[a-z]?(?=\ \#))
+    ,?\ (?:n[º°o.]\ ?|д\.?\ ?|\#)?{_HOUSE}(?![\w:])""",
     rf"""(?<![\w-])(?P<name>[\w-]{{3,30}}\ ?){listed("street_endings")}\ ?(?:no:?\ ?)?{_HOUSE}\b""",
 )
 _STREET_PATTERNS = [re.compile(pattern, _FLAGS) for pattern in _STREETS]
