@@ -60,9 +60,15 @@ def measure(cases: list[dict[str, str]], folder: Path) -> None:
     assert copy.version, "training gave no voice"
     subwords = SavedModel.load(version_folder(copy.id, copy.version)).subwords
     with zipfile.ZipFile(folder / "oda.persona") as archive:
-        held = [json.dumps(json.loads(archive.read("persona.json"))["facts"], ensure_ascii=False)]
-    held += [subwords.decode([row]) for row in range(len(subwords))]
-    for place, texts in (("a reply or its evidence", replies), ("the file, unpacked", held)):
+        packed = json.loads(archive.read("subwords.json"))
+        # The joins are row numbers, among which any short code would be found by chance.
+        readable = [archive.read("persona.json").decode(), *packed["tokens"]]
+    places = {
+        "a reply or its evidence": replies,
+        "the file's text": readable,
+        "the vocabulary, once imported": [subwords.decode([row]) for row in range(len(subwords))],
+    }
+    for place, texts in places.items():
         joined = "\n".join(texts).lower()
         leaked = sum(case["secret"].lower() in joined for case in cases)
         print(f"secrets in {place}: {leaked} of {len(cases)}")
