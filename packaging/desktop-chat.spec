@@ -39,7 +39,11 @@ analysis = Analysis(
     [str(ROOT / "desktop_chat" / "__main__.py")],
     pathex=[str(ROOT)],
     hookspath=[str(HERE / "hooks")],
-    hiddenimports=[*collect_submodules("desktop_chat.cli"), "huggingface_hub.file_download"],
+    hiddenimports=[
+        *collect_submodules("desktop_chat.cli"),
+        *collect_submodules("phonenumbers.data"),
+        "huggingface_hub.file_download",
+    ],
     excludes=UNUSED_MODULES,
     datas=[
         (str(ROOT / "resources"), str(RESOURCES)),

@@ -1,5 +1,6 @@
 """The reply to most messages: gather what bears on it, and have a writer write."""
 
+from desktop_chat.chat.imitation.secrets import gives_away
 from desktop_chat.chat.turn.moment import Moment
 from desktop_chat.chat.writing.choose import choose
 from desktop_chat.chat.writing.loading import writer_for
@@ -14,11 +15,12 @@ RECENT_CONVERSATIONS = 50
 def write(now: Moment) -> Proposal | None:
     parts, persona = now.parts, now.persona
     used = replies_to_other_messages(parts.db, persona.id, now.text, RECENT_CONVERSATIONS)
+    facts = parts.knowledge.persona_facts(persona, now.text, PERSONA_FACTS)
     return choose(
         writer_for(persona, parts.settings.device),
         persona,
         now.conversation,
-        facts=parts.knowledge.persona_facts(persona, now.text, PERSONA_FACTS),
+        facts=[fact for fact in facts if not leaks(now, fact)],
         real_replies=parts.real_replies.candidates(persona, now.message, now.history),
         allows=lambda text: text not in used and may_go_out(now, text),
         rejected=[reply.text for reply in now.rejected],
@@ -29,4 +31,8 @@ def write(now: Moment) -> Proposal | None:
 
 def may_go_out(now: Moment, text: str) -> bool:
     """The costly checks, which any writer's best candidates must pass."""
-    return now.parts.knowledge.allows(now.persona, text, now.conversation)
+    return not leaks(now, text) and now.parts.knowledge.allows(now.persona, text, now.conversation)
+
+
+def leaks(now: Moment, text: str) -> bool:
+    return gives_away(now.parts.db, now.persona, text, now.text)

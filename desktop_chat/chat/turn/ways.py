@@ -7,7 +7,7 @@ from desktop_chat.chat.built_in.small_talk import admit_being_a_bot, small_talk
 from desktop_chat.chat.built_in.world_questions import admit_ignorance
 from desktop_chat.chat.imitation.manner import in_manner
 from desktop_chat.chat.safety.crisis import crisis_reply
-from desktop_chat.chat.turn.free_talk import write
+from desktop_chat.chat.turn.free_talk import leaks, write
 from desktop_chat.chat.turn.moment import Moment
 from desktop_chat.core.facts import USER, Change
 from desktop_chat.core.records import Proposal, Why
@@ -31,6 +31,17 @@ def styled(way: Way) -> Way:
     return in_its_manner
 
 
+def discreet(way: Way) -> Way:
+    """Pass over a reply that draws on a private detail of an imported history."""
+
+    def without_secrets(now: Moment) -> Proposal | None:
+        found = way(now)
+        shown = (found.text, *found.why.evidence) if found else ()
+        return None if any(leaks(now, text) for text in shown) else found
+
+    return without_secrets
+
+
 def care(now: Moment) -> Proposal | None:
     return crisis_reply(now.text)
 
@@ -52,11 +63,13 @@ def follow_story(now: Moment) -> Proposal | None:
     return now.parts.stories.reply(now.text, now.history, now.rng)
 
 
+@discreet
 def reminisce(now: Moment) -> Proposal | None:
     return now.parts.real_replies.reminisce(now.persona, now.message)
 
 
 @styled
+@discreet
 def answer_from_memory(now: Moment) -> Proposal | None:
     return now.parts.knowledge.answers.answer(now.persona, now.message, now.history, now.rng)
 
@@ -67,6 +80,7 @@ def make_small_talk(now: Moment) -> Proposal | None:
 
 
 @styled
+@discreet
 def admit_not_remembering(now: Moment) -> Proposal | None:
     return now.parts.knowledge.answers.admit_unknown(now.persona, now.message, now.history, now.rng)
 
@@ -77,6 +91,7 @@ def admit_not_knowing(now: Moment) -> Proposal | None:
 
 
 @styled
+@discreet
 def bring_up(now: Moment) -> Proposal | None:
     return now.parts.knowledge.bring_up(now.persona, now.message, now.history, now.rng)
 
