@@ -1,0 +1,1 @@
+"""Plans, reminders and what happened when: reading them, keeping them, and speaking of them."""

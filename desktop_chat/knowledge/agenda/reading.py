@@ -1,0 +1,108 @@
+"""Reading what a message does with time, and which of its words name an event and its date."""
+
+import functools
+import re
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple, cast, get_args
+
+import numpy as np
+
+from desktop_chat.core.events import Form
+from desktop_chat.models.encoders.minilm import Vectors
+from desktop_chat.models.encoders.tuned import Tokens, softmax, tokenise, tuned
+
+NETWORK = "agenda"
+FORMS: tuple[Form, ...] = get_args(Form)
+TAGS = ("", "when", "shift", *FORMS)
+SURE = 0.6
+"""Below this chance, a message is taken to do nothing."""
+_CONTEXT_WORDS = 10
+_MOST_CHARACTERS = 1000
+_WORD = re.compile(r"\w+(?:['’]\w+)*|\S")
+
+
+class Named(NamedTuple):
+    """An event's name, with the words that date it."""
+
+    what: str
+    form: Form
+    when: str = ""
+    named_in: int | None = None
+    """The message that it is from, if that is an earlier one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    act: str = "none"
+    """A heading of the lines in `training/agenda`, such as `moves` or `asks when`."""
+    events: tuple[Named, ...] = ()
+    when: str = ""
+    """All the words of time."""
+    shift: str = ""
+    """By how much something moves: "back a week"."""
+
+    @property
+    def what(self) -> str:
+        return " ".join(one.what for one in self.events)
+
+
+class _Span(NamedTuple):
+    tag: str
+    text: str
+
+
+def context(before: str) -> str:
+    """The end of the turn before is enough to tell what a short answer answers."""
+    return " ".join(before.split()[-_CONTEXT_WORDS:])
+
+
+def as_tokens(before: str, text: str) -> Tokens:
+    return tokenise([(context(before), text[:_MOST_CHARACTERS])])[0]
+
+
+@functools.lru_cache(maxsize=4)
+def read(before: str, text: str) -> Reading:
+    """Several steps of a turn ask, so the last few readings are kept."""
+    network, tokens = tuned(NETWORK), as_tokens(before, text)
+    (scores,) = network.read([tokens])
+    chances = softmax(scores.text)
+    act = network.notes["acts"][chances.argmax()]
+    if act == "none" or chances.max() < SURE:
+        return Reading()
+    spans = _spans(text, tokens, softmax(scores.tokens))
+    return Reading(act, _paired(spans), _joined(spans, "when"), _joined(spans, "shift"))
+
+
+def _spans(text: str, tokens: Tokens, chances: Vectors) -> list[_Span]:
+    """A word takes the tag of its first token, and an event the form that its words favour."""
+    starts = {tokens.spans[at][0]: chances[at] for at in tokens.in_text(1)}
+    words = [
+        (word, starts[word.start()]) for word in _WORD.finditer(text) if word.start() in starts
+    ]
+    event = len(TAGS) - len(FORMS)
+    spans = []
+    for tag, run in groupby(words, lambda one: np.argmax([*one[1][:event], one[1][event:].sum()])):
+        found, rows = zip(*run, strict=True)
+        said = " ".join(text[found[0].start() : found[-1].end()].split()).strip(" ,.:;!?-")
+        if tag and any(map(str.isalnum, said)):
+            form = FORMS[np.sum(rows, axis=0)[event:].argmax()]
+            spans.append(_Span(form if tag == event else TAGS[tag], said))
+    return spans
+
+
+def _paired(spans: list[_Span]) -> tuple[Named, ...]:
+    """With several events, each time goes with the event on the side where the first one's is."""
+    spans = [span for span in spans if span.tag != "shift"]
+    places = [at for at, span in enumerate(spans) if span.tag in FORMS]
+    edges, times_lead = [-1, *places, len(spans)], bool(spans) and spans[0].tag == "when"
+    named = []
+    for number, at in enumerate(places):
+        side = spans[edges[number] + 1 : at] if times_lead else spans[at + 1 : edges[number + 2]]
+        when = _joined(spans if len(places) == 1 else side, "when")
+        named.append(Named(spans[at].text, cast(Form, spans[at].tag), when))
+    return tuple(named)
+
+
+def _joined(spans: list[_Span], tag: str) -> str:
+    return " ".join(span.text for span in spans if span.tag == tag)

@@ -1,0 +1,72 @@
+"""One message, with what is needed to tell which event it is about."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cached_property
+
+from sqlite_utils import Database
+
+from desktop_chat.core.erasure import GAP
+from desktop_chat.core.events import Event, When
+from desktop_chat.core.records import SavedMessage
+from desktop_chat.knowledge.agenda.dates import resolve
+from desktop_chat.knowledge.agenda.matching import is_named_in, likeliest, matches
+from desktop_chat.knowledge.agenda.reading import Reading, read
+from desktop_chat.store import events as store
+
+_FOCUS_MESSAGES = 4
+"""How far back "it" can reach."""
+
+
+@dataclass
+class Scene:
+    db: Database
+    persona_id: int
+    message: SavedMessage
+    now: datetime
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
+    @cached_property
+    def earlier(self) -> list[SavedMessage]:
+        return store.latest_talk(
+            self.db, self.persona_id, _FOCUS_MESSAGES, before_id=self.message.id
+        )
+
+    @cached_property
+    def reading(self) -> Reading:
+        before = [m for m in self.earlier if m.conversation_id == self.message.conversation_id]
+        return read(before[-1].text if before else "", self.message.text)
+
+    @cached_property
+    def events(self) -> list[Event]:
+        return store.current_events(self.db)
+
+    def days(self, *, past: bool = False) -> When | None:
+        return resolve(self.reading.when, self.now, past=past)
+
+    def named(self, what: str) -> list[Event]:
+        return matches(what, self.events, store.tellings(self.db)) if self.events else []
+
+    def meant(self, days: When | None = None) -> Event | None:
+        """The event that the message names or, if it names none, the one just spoken of."""
+        what = self.reading.what
+        return likeliest(self.named(what), self.today, days) if what else self.in_focus()
+
+    def in_focus(self, reach: int = _FOCUS_MESSAGES) -> Event | None:
+        for message in reversed(self.earlier[-reach:]):
+            keys = {version.key for version in store.versions_from(self.db, message.id)}
+            found = [e for e in self.events if e.key in keys or is_named_in(message.text, e)]
+            if found:
+                return found[0] if len(found) == 1 else None
+        return None
+
+    def undated(self) -> tuple[Reading, int]:
+        """The reading and id of the user's message before, if it was left without an event."""
+        own = [message for message in self.earlier if message.role == "user"]
+        if not own or own[-1].mark or GAP in own[-1].text:
+            return Reading(), 0
+        is_dated = store.versions_from(self.db, own[-1].id)
+        return Reading() if is_dated else read("", own[-1].text), own[-1].id
