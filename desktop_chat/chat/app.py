@@ -14,7 +14,9 @@ from desktop_chat.store.database import open_store
 from desktop_chat.store.failures import DamagedStoreError, explain, explained
 
 if TYPE_CHECKING:
+    from desktop_chat.chat.greetings import Greetings
     from desktop_chat.chat.turn.companion import Companion
+    from desktop_chat.knowledge.agenda.service import Agenda
     from desktop_chat.knowledge.knowledge import Knowledge
     from desktop_chat.knowledge.recall.search import Recall
 
@@ -46,6 +48,18 @@ class App:
         from desktop_chat.knowledge.knowledge import Knowledge
 
         return Knowledge(self.db, self.clock)
+
+    @cached_property
+    def agenda(self) -> "Agenda":
+        from desktop_chat.knowledge.agenda.service import Agenda
+
+        return Agenda(self.db, self.clock)
+
+    @cached_property
+    def greetings(self) -> "Greetings":
+        from desktop_chat.chat.greetings import Greetings
+
+        return Greetings(self.db, self.clock)
 
     @cached_property
     def companion(self) -> "Companion":

@@ -53,6 +53,8 @@ def say(
             "suggestions": turn.suggestions,
         }
         emit(as_json, record, turn.reply.text)
+        for reminder in () if as_json else app.greetings.take_reminders():
+            click.echo(reminder, err=True)
 
 
 def _turns_in(file: Path) -> list[str]:

@@ -16,6 +16,8 @@ class Settings:
     device: Device = "auto"
     adventurousness: float = 0.5
     """From 0, the safest reply, to 1, the most surprising."""
+    follow_ups: bool = True
+    """Whether a persona asks, unprompted, about what has just happened or is about to."""
 
     def __post_init__(self) -> None:
         if self.device not in get_args(Device):

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 
 from desktop_chat.chat.app import App
 from desktop_chat.core import paths
@@ -21,7 +21,9 @@ _STEPS = 10
 
 def open_settings(window: QWidget, services: Services) -> None:
     def save() -> None:
-        chosen = Settings(device.currentData(), daring.value() / _STEPS)
+        chosen = Settings(
+            device.currentData(), daring.value() / _STEPS, follow_ups=asking.isChecked()
+        )
         services.worker.do(lambda app: _use(app, chosen))
 
     saved, preferences = load_settings(), services.preferences
@@ -35,6 +37,9 @@ def open_settings(window: QWidget, services: Services) -> None:
     daring.setTracking(False)
     daring.setAccessibleName("How adventurous replies are")
     daring.setValue(round(saved.adventurousness * _STEPS))
+    asking = QCheckBox("Ask about my plans, before and after they happen")
+    asking.setChecked(saved.follow_ups)
+    asking.toggled.connect(save)
     theme.currentIndexChanged.connect(lambda: services.set_look(theme=theme.currentData()))
     size.currentIndexChanged.connect(lambda: services.set_look(text_percent=size.currentData()))
     device.currentIndexChanged.connect(save)
@@ -56,6 +61,7 @@ def open_settings(window: QWidget, services: Services) -> None:
         row(captioned(theme), captioned(size), captioned(device), gap=12),
         4,
         column(captioned(daring), ends, gap=0),
+        asking,
         4,
         column(label("Data folder", "section"), row(where, show, move, grow=where), gap=3),
         row(*whole, STRETCH),

@@ -61,6 +61,7 @@ class Companion(Parts):
         """Load the models and run them once, so that the first reply is as quick as the rest."""
         persona = self._persona(persona_id)
         self.knowledge.warm_up(persona)
+        self.agenda.warm_up()
         self.taught.warm_up(persona.id)
         warm_up_small_talk()
         if persona.kind == "learned":
@@ -122,6 +123,7 @@ class Companion(Parts):
         if self.stories.is_story(now.text, now.history):
             return now
         changes = self.knowledge.understand(now.persona, now.message, now.history)
+        self.agenda.understand(now.message)
         return replace(now, changes=changes)
 
     def _commit(self, now: Moment, proposal: Proposal) -> Turn:

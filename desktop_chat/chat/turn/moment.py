@@ -6,12 +6,14 @@ from dataclasses import dataclass
 
 from sqlite_utils import Database
 
+from desktop_chat.chat.greetings import Greetings
 from desktop_chat.chat.imitation.real_replies import HistoryReplies
 from desktop_chat.chat.stories.follow import Stories
 from desktop_chat.chat.taught.lessons import TaughtReplies
 from desktop_chat.core.facts import Change
 from desktop_chat.core.records import Clock, Persona, SavedMessage
 from desktop_chat.core.settings import Settings
+from desktop_chat.knowledge.agenda.service import Agenda
 from desktop_chat.knowledge.knowledge import Knowledge
 
 
@@ -23,6 +25,7 @@ class Parts:
     ) -> None:
         self.db, self.settings, self.clock = db, settings, clock
         self.knowledge = knowledge
+        self.agenda, self.greetings = Agenda(db, clock), Greetings(db, clock)
         self.taught = TaughtReplies(db)
         self.stories = Stories()
         self.real_replies = HistoryReplies(db)

@@ -7,6 +7,7 @@ from desktop_chat.chat.built_in.small_talk import admit_being_a_bot, small_talk
 from desktop_chat.chat.built_in.world_questions import admit_ignorance
 from desktop_chat.chat.imitation.manner import in_manner
 from desktop_chat.chat.safety.crisis import crisis_reply
+from desktop_chat.chat.turn.agenda_ways import answer_from_agenda, greet
 from desktop_chat.chat.turn.free_talk import leaks, write
 from desktop_chat.chat.turn.moment import Moment
 from desktop_chat.core.facts import USER, Change
@@ -120,6 +121,8 @@ WAYS: tuple[Way, ...] = (
     taught,
     be_honest,
     follow_story,
+    styled(greet),
+    styled(answer_from_agenda),
     reminisce,
     answer_from_memory,
     make_small_talk,

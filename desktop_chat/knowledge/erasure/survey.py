@@ -20,7 +20,7 @@ from desktop_chat.knowledge.erasure.phrases import (
     spans_of,
 )
 from desktop_chat.knowledge.erasure.rarity import is_rare
-from desktop_chat.knowledge.erasure.reach import Reach
+from desktop_chat.knowledge.erasure.reach import Reach, single_words
 from desktop_chat.store import facts_erasure as tables
 from desktop_chat.store.conversations import messages_after
 
@@ -104,6 +104,7 @@ class _Reader:
         self._shared = {(fact.message_id, fact.said) for fact in reach.kept}
         self._quotes = {text for fact in reach.facts for text in (fact.text, fact.said) if text}
         self._quotes.update(quotes)
+        self._recitable = {quote: single_words(meaningful(quote)) for quote in quotes}
         self._personas_own = {fact.text for fact in reach.kept if fact.persona_id is not None}
         self._personas_own -= {fact.text for fact in reach.facts if fact.persona_id is not None}
         phrases = reach.certain | reach.loose | reach.own
@@ -132,6 +133,8 @@ class _Reader:
         if message.id in self.tied or self.drew_on_it(message):
             spans += spans_of(text, self._reach.own)
         if message.why:
+            for line in message.why.evidence:
+                spans += spans_of(text, self._recitable.get(line, ()))
             spans += [piece.span for piece in found if self._is_garbled(piece.word)]
         return sorted({*spans, *told})
 

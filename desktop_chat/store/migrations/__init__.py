@@ -9,9 +9,18 @@ from desktop_chat.store.migrations import (
     m004_taught,
     m005_marks,
     m006_erasing,
+    m007_events,
 )
 
-STEPS = (m001_conversations, m002_facts, m003_history, m004_taught, m005_marks, m006_erasing)
+STEPS = (
+    m001_conversations,
+    m002_facts,
+    m003_history,
+    m004_taught,
+    m005_marks,
+    m006_erasing,
+    m007_events,
+)
 
 migrations = Migrations("desktop-chat")
 for step in STEPS:

@@ -8,6 +8,7 @@ from desktop_chat.core.records import SavedMessage
 from desktop_chat.ui.kit import wording
 
 if TYPE_CHECKING:
+    from desktop_chat.core.events import Event
     from desktop_chat.core.facts import Change
 
 UNSAVED = 0
@@ -40,7 +41,7 @@ class Note:
     message_id: int
     text: str
     mine: bool
-    change: "Change | None"
+    change: "Change | Event | None"
     """What Undo takes back; None if there is nothing to take back."""
 
     @property

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from desktop_chat.chat.app import App
 from desktop_chat.core.errors import UserError
+from desktop_chat.core.events import Event, Greeting
 from desktop_chat.core.records import MAX_MESSAGE_CHARACTERS, Persona, SavedMessage
 from desktop_chat.ui.actions.forgetting import delete_message
 from desktop_chat.ui.conversation import turns
@@ -24,6 +26,8 @@ from desktop_chat.ui.kit.widgets import label, text_field
 from desktop_chat.ui.preferences import draft_key
 from desktop_chat.ui.services import Services
 
+_REMINDER_CHECK_MS = 60_000
+
 
 @dataclass(slots=True)
 class _Chat:
@@ -31,16 +35,17 @@ class _Chat:
 
     persona: Persona
     id: int | None
+    greeting: Greeting
 
     @property
     def key(self) -> str:
         return draft_key(self.persona.id, self.id)
 
 
-def _opening(persona: Persona, first: SavedMessage) -> list[SavedMessage]:
+def _opening(chat: _Chat, first: SavedMessage) -> list[SavedMessage]:
     """A new conversation's messages, before the store has them."""
-    greeting = replace(first, role="persona", sender=persona.name, text=persona.greeting)
-    return [greeting, first] if persona.greeting else [first]
+    greeting = replace(first, role="persona", sender=chat.persona.name, text=chat.greeting.text)
+    return [greeting, first] if greeting.text else [first]
 
 
 class ChatPage(QWidget):
@@ -74,6 +79,8 @@ class ChatPage(QWidget):
         self.history.deletion_wanted.connect(lambda mine: delete_message(self, services, mine))
         services.erased.connect(self._drop_passing_words)
         services.replaced.connect(self._close)
+        self._checks = QTimer(self, interval=_REMINDER_CHECK_MS)
+        self._checks.timeout.connect(self.raise_what_is_due)
 
     @property
     def conversation_id(self) -> int | None:
@@ -82,15 +89,15 @@ class ChatPage(QWidget):
     def open(self, persona: Persona, conversation_id: int | None, at: int | None = None) -> None:
         """Show a conversation, at its end or at a message; with no id, a new one."""
         typed_early = "" if self._chat else self.composer.field.text()
-        chat = _Chat(persona, conversation_id)
+        chat = _Chat(persona, conversation_id, Greeting(persona.greeting))
         if not self._chat or self._chat.key != chat.key:
             self._chat, self._send_next = chat, False
             self.composer.set_text(
                 self._services.preferences.drafts.get(chat.key, "") + typed_early
             )
             self.composer.chips.offer(())
-        self.show_persona(persona)
         self.history.open(conversation_id, at)
+        self.show_persona(persona)
         self._show_waiting()
 
     def show_persona(self, persona: Persona) -> None:
@@ -99,6 +106,38 @@ class ChatPage(QWidget):
         self.history.persona_name = persona.name
         self.welcome.show_persona(persona)
         self.composer.field.setPlaceholderText(f"Message {persona.name}")
+        self.raise_what_is_due()
+
+    def raise_what_is_due(self) -> None:
+        """In the greeting of a new conversation, or as a message at the end of the latest one."""
+        chat = self._chat
+        if not chat or chat.key in self._awaited:
+            return
+        persona, conversation_id, worker = chat.persona, chat.id, self._services.worker
+
+        def greet(greeting: Greeting) -> None:
+            if chat is self._chat and not chat.id and chat.key not in self._awaited:
+                chat.greeting = greeting
+                text = greeting.text or f"Say hello to {persona.name}"
+                self.welcome.greet(text, is_acquainted=greeting.is_acquainted)
+
+        def show(has_spoken: bool) -> None:
+            if has_spoken and chat is self._chat and chat.key not in self._awaited:
+                self.history.open(conversation_id)
+                self._services.changed.emit()
+
+        if conversation_id:
+            worker.do(lambda app: app.greetings.speak_up(persona, conversation_id), show)
+        else:
+            worker.do(lambda app: app.greetings.opening(persona), greet)
+        self._watch_for_reminders()
+
+    def _watch_for_reminders(self) -> None:
+        """With none waiting, an idle window never wakes."""
+        self._services.worker.do(
+            lambda app: app.agenda.has_reminder_to_give(),
+            lambda has_one: self._checks.start() if has_one else self._checks.stop(),
+        )
 
     def send_draft(self) -> None:
         text = self.composer.field.text().strip()
@@ -159,14 +198,14 @@ class ChatPage(QWidget):
         if not self.history.stretch.at_end:
             self.history.open(chat.id)
         unsaved = SavedMessage(UNSAVED, chat.id or 0, "user", "", text, datetime.now())
-        shown = [Bubble(unsaved, "")] if chat.id else arrange(_opening(chat.persona, unsaved), {})
+        shown = [Bubble(unsaved, "")] if chat.id else arrange(_opening(chat, unsaved), {})
         self._await_reply(chat, shown)
         if chat.id:
             self._ask(chat, text)
             return
-        persona = chat.persona
+        persona, greeting = chat.persona, chat.greeting
         self._services.worker.do(
-            lambda app: turns.begin_conversation(app, persona),
+            lambda app: turns.begin_conversation(app, persona, greeting),
             lambda conversation_id: self._begun(chat, conversation_id, text),
             lambda error: self._failed(chat, text, error),
         )
@@ -214,6 +253,10 @@ class ChatPage(QWidget):
             under = turn.message.id if mine else turn.reply.id
             note = Note(under, change.note, mine, None if change.kind == "kept" else change)
             self.history.notes.setdefault(under, []).append(note)
+        self._watch_for_reminders()
+        for event, text in answered.events:
+            note = Note(turn.message.id, text, True, event)
+            self.history.notes.setdefault(turn.message.id, []).append(note)
         if self._chat and self._chat.key == chat.key:
             self.history.awaited = ()
             self.history.show_stretch(answered.stretch, follow=True)
@@ -248,8 +291,14 @@ class ChatPage(QWidget):
             show(note)
             self._services.worker.failed.emit(error)
 
+        def undo(app: App) -> None:
+            if isinstance(change, Event):
+                app.agenda.undo(change)
+            else:
+                app.knowledge.undo(change)
+
         show(replace(note, text=f"Undone. {note.text}", change=None))
-        self._services.worker.do(lambda app: app.knowledge.undo(change), failed=failed)
+        self._services.worker.do(undo, failed=failed)
 
     def _propose(self, example: str) -> None:
         self.composer.field.moveCursor(QTextCursor.MoveOperation.End)
@@ -268,6 +317,7 @@ class ChatPage(QWidget):
         self.history.notes.clear()
         self.composer.chips.offer(())
         self.history.read_again()
+        self.raise_what_is_due()
 
     def _close(self) -> None:
         self._chat = None

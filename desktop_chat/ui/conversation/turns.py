@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from desktop_chat.chat.app import App
+from desktop_chat.core.events import Event, Greeting
 from desktop_chat.core.records import Persona
 from desktop_chat.ui.conversation import stretch
 from desktop_chat.ui.conversation.stretch import Stretch
@@ -16,11 +17,15 @@ if TYPE_CHECKING:
 class Answered:
     turn: "Turn"
     stretch: Stretch
+    events: list[tuple[Event, str]]
+    """What the message did to the agenda, each with its note."""
 
 
-def begin_conversation(app: App, persona: Persona) -> int:
+def begin_conversation(app: App, persona: Persona, greeting: Greeting) -> int:
     """Start a conversation with the greeting that the user saw, and may be answering."""
-    return app.conversations.start(persona, greeting=persona.greeting)
+    conversation_id = app.conversations.start(persona, greeting=greeting.text)
+    app.greetings.given(greeting, conversation_id)
+    return conversation_id
 
 
 def answer(app: App, conversation_id: int, text: str | None) -> Answered:
@@ -35,4 +40,5 @@ def answer(app: App, conversation_id: int, text: str | None) -> Answered:
     # erased, in words that are shown but not saved.
     saved = stretch.latest(app.conversations, conversation_id)
     shown = tuple(turn.reply if one.id == turn.reply.id else one for one in saved.messages)
-    return Answered(turn, replace(saved, messages=shown))
+    events = [] if text is None else app.agenda.notes(turn.message.id)
+    return Answered(turn, replace(saved, messages=shown), events)

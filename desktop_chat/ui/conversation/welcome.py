@@ -10,6 +10,7 @@ from desktop_chat.ui.kit.layouts import STRETCH, centred, column, row, scrolling
 from desktop_chat.ui.kit.widgets import Button, Emblem, label
 
 _ABOUT_ME = "My name is "
+_AHEAD = "What's coming up?"
 _STORY = "Jane went to the store. Mike ran to the bedroom. Is Mike in the store?"
 
 
@@ -21,6 +22,12 @@ class Welcome(QWidget):
         super().__init__()
         self._avatar = Emblem(64)
         self.greeting = label(look="heading", centre=True)
+        self._ahead = _Card(
+            "spark",
+            "See what's coming up",
+            "Mention a plan, or ask for a reminder. It knows what day it is.",
+            lambda: self.example_picked.emit(_AHEAD),
+        )
         self.cards = (
             _Card(
                 "spark",
@@ -50,16 +57,21 @@ class Welcome(QWidget):
                 "What you write stays on this computer. Three things to try:", "muted", centre=True
             ),
             14,
-            row(*self.cards, gap=10),
+            row(self._ahead, *self.cards, gap=10),
             STRETCH,
             gap=6,
             margins=(24, 10, 24, 10),
         )
         self.setLayout(column(scrolling(centred(content, 700))))
+        self._ahead.hide()
 
     def show_persona(self, persona: Persona) -> None:
         self._avatar.set_name(persona.name)
-        self.greeting.setText(persona.greeting or f"Say hello to {persona.name}")
+
+    def greet(self, text: str, *, is_acquainted: bool) -> None:
+        self.greeting.setText(text)
+        self._ahead.setVisible(is_acquainted)
+        self.cards[0].setVisible(not is_acquainted)
 
 
 class _Card(Button):

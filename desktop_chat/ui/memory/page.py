@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from desktop_chat.chat.app import App
 from desktop_chat.chat.user_data.folder import check_not_ours
+from desktop_chat.core.events import Entry
 from desktop_chat.core.records import Persona
 from desktop_chat.ui.kit import wording
 from desktop_chat.ui.kit.dialogs import Dialog, pick_target
@@ -24,9 +25,10 @@ from desktop_chat.ui.kit.widgets import (
 from desktop_chat.ui.memory.details import FactDetails
 from desktop_chat.ui.memory.graph import FactGraph
 from desktop_chat.ui.memory.listing import FILTERS, MOST_EDGES, Listing, list_facts
+from desktop_chat.ui.memory.timeline import Timeline, list_events
 from desktop_chat.ui.services import Services
 
-LIST, GRAPH = range(2)
+LIST, GRAPH, TIMELINE = range(3)
 
 
 class MemoryPage(QWidget):
@@ -39,10 +41,11 @@ class MemoryPage(QWidget):
         self.search = SearchField("Search facts")
         self.filter = choice_field("Which facts", ((name, name) for name in FILTERS))
         self.filter.setMinimumContentsLength(13)
-        self.mode = tab_bar("Show as", ("List", "Graph"))
+        self.mode = tab_bar("Show as", ("List", "Graph", "Timeline"))
         self.facts = RowList("Facts")
         self.details = FactDetails(services)
         self.graph = FactGraph()
+        self.timeline = Timeline(services)
         self.empty = EmptyView("spark")
         self.summary = label(look="small")
         self.add = Button("Add a fact", self._add, "primary", "plus")
@@ -52,7 +55,12 @@ class MemoryPage(QWidget):
         menu.addAction("As Turtle…", lambda: self._export("ttl", "Turtle"))
 
         self._views = QStackedWidget()
-        for view in (frame(halves(self.facts, self.details)), self.graph, self.empty):
+        for view in (
+            frame(halves(self.facts, self.details)),
+            self.graph,
+            self.timeline,
+            self.empty,
+        ):
             self._views.addWidget(view)
         top = row(self.search, self.filter, self.mode, grow=self.search)
         foot = row(self.summary, export, self.add, grow=self.summary)
@@ -67,6 +75,7 @@ class MemoryPage(QWidget):
         self.facts.chosen.connect(lambda fact: self.details.show_fact(self._persona, fact))
         self.facts.delete_pressed.connect(self.details.erase.click)
         self.details.edited.connect(self._read)
+        self.timeline.edited.connect(self._read)
         self.graph.picked.connect(self._show_in_list)
         services.erased.connect(self._clear)
         services.replaced.connect(self._clear)
@@ -81,9 +90,11 @@ class MemoryPage(QWidget):
             lambda app: list_facts(app, persona, query, chosen),
             lambda listing: self._show(listing, wanted_id),
         )
+        self._services.worker.do(lambda app: list_events(app, query), self._show_events)
 
     def _clear(self) -> None:
         self._show(Listing([], [], 0, 0), 0)
+        self._show_events([])
         if self.isVisible():
             self._read()
 
@@ -95,7 +106,30 @@ class MemoryPage(QWidget):
         self.graph.show_edges(listing.edges)
         self._show_view()
 
+    def _show_events(self, entries: list[Entry]) -> None:
+        self.timeline.show_entries(entries)
+        self._show_view()
+
     def _show_view(self) -> None:
+        as_timeline = self.mode.currentIndex() == TIMELINE
+        self.filter.setEnabled(not as_timeline)
+        if as_timeline:
+            self._show_timeline()
+        else:
+            self._show_facts()
+
+    def _show_timeline(self) -> None:
+        rows = self.timeline.events.rows
+        ahead = sum(not one.faded for one in rows)
+        self.summary.setText(f"{wording.count(len(rows), 'event')} · {ahead:,} coming up")
+        if self.search.text():
+            self.empty.say("No such events", "Try other words.")
+        else:
+            advice = "Mention a plan in the chat, with its day, or ask for a reminder."
+            self.empty.say("Nothing planned yet", advice)
+        self._views.setCurrentWidget(self.timeline if rows else self.empty)
+
+    def _show_facts(self) -> None:
         listing, as_graph = self._listing, self.mode.currentIndex() == GRAPH
         summary = wording.listed(len(listing.rows), listing.matching, "fact")
         if as_graph and listing.edges:
