@@ -1,0 +1,50 @@
+"""Replies that a persona might give to a message, for the user to send. Nothing is saved."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from desktop_chat.chat.imitation.secrets import gives_away
+from desktop_chat.chat.larger.gather import brief
+from desktop_chat.chat.larger.writing import best_drafts, model_for
+from desktop_chat.chat.turn.companion import Companion
+from desktop_chat.chat.turn.free_talk import write
+from desktop_chat.chat.turn.moment import Moment
+from desktop_chat.chat.turn.ways import care
+from desktop_chat.chat.writing.repeats import Repetition
+from desktop_chat.core.records import Persona, checked_message
+
+DRAFTS = 3
+_LARGER_ROUNDS, _BUILT_IN_ROUNDS = 2, 8
+
+
+def draft_replies(
+    companion: Companion, persona: Persona, text: str, seed: int | None = None
+) -> list[str]:
+    """Three that differ, the best first. A message that tells of danger gets where to find help.
+
+    The message may be anyone's, so the larger model is told nothing about the user.
+    """
+    rng = random.Random(None if seed is None else f"{seed}/{text}")
+    now = companion.aside(persona, checked_message(text), rng)
+    if where_to_find_help := care(now):
+        return [where_to_find_help.text]
+    drafts: list[str] = []
+    for draft in _offers(now, drafts):
+        is_secret = gives_away(companion.db, persona, draft, now.text, to_others=True)
+        if Repetition(drafts, now.text).is_fresh(draft) and not is_secret:
+            drafts.append(draft)
+        if len(drafts) == DRAFTS:
+            break
+    return drafts
+
+
+def _offers(now: Moment, taken: Sequence[str]) -> Iterator[str]:
+    """The larger model's, then the built-in writer's, which avoids those taken so far."""
+    for _ in range(_LARGER_ROUNDS):
+        if model_for(now):
+            yield from best_drafts(now, brief(now))
+    for _ in range(_BUILT_IN_ROUNDS):
+        had = [replace(now.message, role="persona", text=draft) for draft in taken]
+        if written := write(replace(now, rejected=had)):
+            yield written.text

@@ -1,0 +1,44 @@
+"""Holding a draft to what the model was given. A small model fills any gap by invention."""
+
+import re
+from collections.abc import Sequence
+
+from desktop_chat.knowledge.english.words import content_words, has_word
+from desktop_chat.models.encoders.minilm import shared_encoder
+
+_PARTICULAR = re.compile(r"(?<=[\w,;] )[A-Z][a-z]+|\d+")
+
+
+def closeness(subject: str, texts: Sequence[str]) -> list[float]:
+    """The cosine of each text's meaning with the subject's."""
+    query, *vectors = shared_encoder().encode([subject, *texts])
+    return [float(vector @ query) for vector in vectors]
+
+
+def invents_particulars(draft: str, given: str) -> bool:
+    """Whether it has a name or a number that is nowhere in the given text."""
+    known = set(re.findall(r"[^\W\d]+|\d+", given.lower()))
+    return not known.issuperset(word.lower() for word in _PARTICULAR.findall(draft))
+
+
+def answer_words(answer: str, question: str, evidence: str) -> set[str]:
+    """What memory's answer takes from the evidence, beyond the words of the question."""
+    return (_meaning(answer) & _meaning(evidence)) - _meaning(question)
+
+
+def keeps_answer(draft: str, answer: str, question: str, evidence: str) -> bool:
+    """Whether it says what memory's answer does, of the same person, and adds nothing."""
+    needed = answer_words(answer, question, evidence) | set(re.findall(r"\d+", answer))
+    return (
+        "?" not in draft
+        and needed <= _meaning(draft) <= _meaning(f"{answer} {question}")
+        and all(
+            has_word(draft, kind) == has_word(answer, kind)
+            for kind in ("negation", "second_person")
+        )
+        and (has_word(answer, "first_person") or not has_word(draft, "first_person"))
+    )
+
+
+def _meaning(text: str) -> set[str]:
+    return set(content_words(text))

@@ -1,0 +1,104 @@
+"""Having the larger model write a few drafts, and keeping those that may be said, best first."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from desktop_chat.chat.imitation import limits as imitation
+from desktop_chat.chat.imitation.manner import in_manner
+from desktop_chat.chat.larger.grounding import closeness, invents_particulars
+from desktop_chat.chat.larger.model import larger_model
+from desktop_chat.chat.larger.prompt import Briefing, for_talk
+from desktop_chat.chat.larger.voice import likeness
+from desktop_chat.chat.safety.crisis import crisis_reply
+from desktop_chat.chat.turn.free_talk import may_go_out
+from desktop_chat.chat.turn.moment import Moment
+from desktop_chat.chat.writing.choose import alternating_turns, may_say
+from desktop_chat.chat.writing.repeats import Repetition
+from desktop_chat.core.records import Persona
+from desktop_chat.knowledge.english.words import sentences
+from desktop_chat.models.larger.records import MAX_DRAFTS, Draft, Request, Said
+
+TALK_TOKENS, _LONGER_TOKENS = 32, 64
+_CAREFUL_MESSAGES = 9
+_STRAYING = 0.12
+_MARKUP = re.compile(r"[\[\]{}<|]")
+"""Of a blank such as [Your Name], of a mask, or of a template's frame."""
+_LIST_OPENING = re.compile(r".*:|\d+\.")
+_CLOSED = re.compile(r"[.!?…][\"”*)]?$")
+
+
+def model_for(now: Moment) -> Path | None:
+    """Around a danger the built-in writer answers, since far more is known of what it can say."""
+    file = now.parts.settings.larger_model_file
+    is_careful = any(each.mark == "danger" for each in now.conversation[-_CAREFUL_MESSAGES:])
+    return None if not file or larger_model.has_failed(file) or is_careful else file
+
+
+def best_drafts(now: Moment, briefing: Briefing, *, about_the_world: bool = False) -> Iterator[str]:
+    messages = for_talk(briefing, about_the_world=about_the_world)
+    is_longer = about_the_world or now.persona.kind == "custom"
+    texts = drafts_of(now, messages, _LONGER_TOKENS if is_longer else TALK_TOKENS)
+    return best_of(now, () if about_the_world else messages, texts)
+
+
+def best_of(now: Moment, messages: Sequence[Said], texts: Sequence[str]) -> Iterator[str]:
+    """Each is checked only when it is asked for. A learned voice is held to any `messages`."""
+    persona, given = now.persona, " ".join(said.text for said in messages)
+    if persona.kind == "learned" and given:
+        texts = [text for text in texts if not invents_particulars(text, given)]
+    said = [message.text for message in now.said if message.role == "persona"]
+    styled = (in_its_manner(now, text) for text in texts)
+    texts = list(filter(Repetition(said, now.text).is_fresh, styled))
+    turns = alternating_turns(now.conversation)
+    return (text for text in ranked(persona, turns, texts) if passes(now, text))
+
+
+def ranked(persona: Persona, turns: Sequence[str], texts: Sequence[str]) -> list[str]:
+    """The most like the persona first, among those that keep to the subject.
+
+    By voice alone, a draft that wanders off into the persona's own life would win.
+    """
+    near = closeness(" ".join(reversed(turns[-3:])), texts)
+    strays = [cosine < max(near) - _STRAYING for cosine in near]
+    unlike = [-score for score in likeness(persona, turns, texts)]
+    return [text for *_, text in sorted(zip(strays, unlike, texts, strict=True))]
+
+
+def drafts_of(
+    now: Moment, messages: Sequence[Said], max_tokens: int, count: int = MAX_DRAFTS
+) -> list[str]:
+    if not (file := model_for(now)):
+        return []
+    temperature = 0.3 + 0.5 * now.parts.settings.adventurousness
+    request = Request(tuple(messages), count, max_tokens, temperature, now.rng.getrandbits(31))
+    tidied = (tidy(draft, now.persona.name) for draft in larger_model.write(file, request))
+    return list(dict.fromkeys(filter(None, tidied)))
+
+
+def tidy(draft: Draft, name: str) -> str:
+    """Without an opening note or label, quotation marks around it, or a cut-off sentence."""
+    text = re.sub(rf"^(\([^)]*\)?\s*)?({re.escape(name)}[:,]\s*)?", "", draft.text.strip())
+    if text.startswith('"') and (text.count('"') == 1 or text.find('"', 1) == len(text) - 1):
+        text = text.replace('"', "")
+    kept = sentences(text)
+    if kept and not draft.is_whole and not _CLOSED.search(kept[-1]):
+        kept.pop()
+    while kept and _LIST_OPENING.fullmatch(kept[-1]) and not draft.is_whole:
+        kept.pop()
+    return " ".join(kept)
+
+
+def in_its_manner(now: Moment, text: str) -> str:
+    return in_manner(now.persona, text)
+
+
+def passes(now: Moment, text: str) -> bool:
+    """The checks on every writer, and those for what only a language model could come out with."""
+    return (
+        may_say(now.persona, text)
+        and imitation.may_say(text)
+        and not _MARKUP.search(text)
+        and not crisis_reply(text)
+        and may_go_out(now, text)
+    )

@@ -1,0 +1,68 @@
+"""The larger model's ways of answering. Each passes when it is off, or when no draft will do."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from desktop_chat.chat.larger.gather import brief, with_the_user
+from desktop_chat.chat.larger.grounding import answer_words, keeps_answer
+from desktop_chat.chat.larger.model import larger_model
+from desktop_chat.chat.larger.prompt import for_memory, for_talk
+from desktop_chat.chat.larger.writing import (
+    best_drafts,
+    drafts_of,
+    in_its_manner,
+    model_for,
+    passes,
+)
+from desktop_chat.chat.turn.moment import Moment
+from desktop_chat.core.records import Proposal, Why
+from desktop_chat.models.larger.records import Request
+
+Way = Callable[[Moment], Proposal | None]
+
+_MOST_ANSWER_WORDS = 8
+"""A longer answer is a quotation, which would only be changed for the worse."""
+_WORDINGS, _WORDING_TOKENS = 2, 32
+
+
+def warm_up(now: Moment) -> None:
+    """Start the model, and let it read who it is while the user types."""
+    if file := model_for(now):
+        larger_model.prepare(file, Request(for_talk(with_the_user(brief(now), now)), max_tokens=1))
+
+
+def talk(now: Moment, *, about_the_world: bool = False) -> Proposal | None:
+    if not model_for(now):
+        return None
+    briefing = with_the_user(brief(now), now)
+    text = next(best_drafts(now, briefing, about_the_world=about_the_world), None)
+    return Proposal(text, Why("larger", briefing.evidence)) if text else None
+
+
+def knowing(admit_not_knowing: Way) -> Way:
+    """Answer a question about the world, where the built-in writer can only admit ignorance."""
+
+    def answer(now: Moment) -> Proposal | None:
+        admission = admit_not_knowing(now)
+        return admission and (talk(now, about_the_world=True) or admission)
+
+    return answer
+
+
+def reworded(answer_from_memory: Way) -> Way:
+    """Word memory's answer afresh. It is still memory's: same source, evidence and claims."""
+
+    def answer(now: Moment) -> Proposal | None:
+        found = answer_from_memory(now)
+        if not (found and model_for(now)) or found.saved_text is not None:
+            return found
+        evidence = " ".join(found.why.evidence)
+        if not 0 < len(answer_words(found.text, now.text, evidence)) <= _MOST_ANSWER_WORDS:
+            return found
+        messages = for_memory(now.text, found.text)
+        for text in drafts_of(now, messages, _WORDING_TOKENS, _WORDINGS):
+            if keeps_answer(text, found.text, now.text, evidence) and passes(now, text):
+                return replace(found, text=in_its_manner(now, text))
+        return found
+
+    return answer
