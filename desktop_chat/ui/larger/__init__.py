@@ -1,0 +1,1 @@
+"""Choosing the larger model, in Settings and on the welcome page."""
