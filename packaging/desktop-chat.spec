@@ -14,7 +14,7 @@ ROOT = HERE.parent
 RESOURCES = Path("desktop_chat", "resources")
 
 UNUSED_MODULES = [
-    # The one optional download works over plain HTTPS too.
+    # The optional downloads work over plain HTTPS too.
     "hf_xet",
     # Optional imports of our dependencies, which a developer's environment may satisfy.
     *["PIL", "pandas", "scipy", "sklearn", "tensorboard", "onnx", "google", "rich", "pygments"],
@@ -43,6 +43,8 @@ analysis = Analysis(
         *collect_submodules("desktop_chat.cli"),
         *collect_submodules("phonenumbers.data"),
         "huggingface_hub.file_download",
+        "huggingface_hub.utils",
+        "xllamacpp.xllamacpp",
     ],
     excludes=UNUSED_MODULES,
     datas=[

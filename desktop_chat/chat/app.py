@@ -1,14 +1,16 @@
 """The one service that the window, the commands and the endpoint call."""
 
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from sqlite_utils import Database
 
 from desktop_chat.chat.conversations import Conversations
 from desktop_chat.chat.personas.manage import find_persona
 from desktop_chat.core.records import Clock, Persona
+from desktop_chat.core.settings import load_settings, save_settings
 from desktop_chat.store.backups import automatic_backups, keep_automatic_backup
 from desktop_chat.store.database import open_store
 from desktop_chat.store.failures import DamagedStoreError, explain, explained
@@ -76,6 +78,11 @@ class App:
     def persona(self, name: str | None) -> Persona:
         """By default, the first starter."""
         return find_persona(self.db, name)
+
+    def change_settings(self, **changes: Any) -> None:
+        settings = replace(load_settings(), **changes)
+        save_settings(settings)
+        self.companion.settings = settings
 
     def keep_backup(self) -> None:
         """Bring the automatic backup up to date, if it is due."""

@@ -18,6 +18,7 @@ from desktop_chat.core.logs import log_failure
 # Each command is the function of its own name in a module of this package, imported on demand.
 COMMANDS = {
     "say": "say",
+    "draft": "draft",
     "history": "history",
     "preview": "preview",
     "train": "train",

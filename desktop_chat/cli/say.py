@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from desktop_chat.chat.app import App
-from desktop_chat.cli.common import emit, existing_file, json_option, persona_option
+from desktop_chat.cli.common import emit, existing_file, json_option, note, persona_option
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import checked_message
 
@@ -46,6 +46,8 @@ def say(
         message = checked_message(line.rstrip("\r\n"))
         conversation_id = conversation_id or app.conversations.start(persona, context=earlier)
         turn = app.companion.say(conversation_id, message, seed=seed)
+        if turn.notice:
+            note(turn.notice)
         why = turn.reply.why
         record = {
             "reply": turn.reply.text,

@@ -82,7 +82,7 @@ class Knowledge:
         """What a reply decided about the persona, or a sampled one claims, becomes its fact."""
         telling = Telling("reply", reply.text, reply.time or self._clock(), reply.id)
         changes = settle(self._db, list(map(Claim, claims)), telling) if claims else []
-        if reply.why and reply.why.source == "model":
+        if reply.why and reply.why.source in ("model", "larger"):
             changes += remembering.learn_from_reply(self._db, persona, reply)
         return changes
 

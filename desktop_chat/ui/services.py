@@ -9,6 +9,7 @@ from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.core.erasure import Erasure
 from desktop_chat.ui.kit.banner import Banner
 from desktop_chat.ui.kit.theme import apply_theme
+from desktop_chat.ui.larger.choice import LargerChoice
 from desktop_chat.ui.preferences import TEXT_PERCENTS, load_preferences, save_preferences
 from desktop_chat.ui.worker import Worker
 
@@ -37,6 +38,9 @@ class Services(QObject):
         self.restyle()
         self.worker = Worker()
         self.banner = Banner()
+        self.larger = LargerChoice(self.worker)
+        self.larger.news.connect(self.banner.tell)
+        self.replaced.connect(self.larger.start_over)
         self._saved = self.preferences.as_json()
         self._save_timer = QTimer(self, singleShot=True, interval=_SAVE_DELAY_MS)
         self._save_timer.timeout.connect(self.save_now)

@@ -4,27 +4,26 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 
-from desktop_chat.chat.app import App
 from desktop_chat.core import paths
-from desktop_chat.core.settings import Settings, load_settings, save_settings
+from desktop_chat.core.settings import load_settings
 from desktop_chat.ui.actions import data
 from desktop_chat.ui.kit.dialogs import Dialog
 from desktop_chat.ui.kit.layouts import STRETCH, column, row
 from desktop_chat.ui.kit.widgets import Button, captioned, choice_field, label
+from desktop_chat.ui.larger.panel import LargerPanel
 from desktop_chat.ui.preferences import TEXT_PERCENTS
 from desktop_chat.ui.services import Services
 
-_THEMES = (("Follow the system", "system"), ("Light", "light"), ("Dark", "dark"))
+_THEMES = (("As the system", "system"), ("Light", "light"), ("Dark", "dark"))
 _DEVICES = (("Automatic", "auto"), ("Processor", "cpu"), ("NVIDIA card", "cuda"))
 _STEPS = 10
 
 
 def open_settings(window: QWidget, services: Services) -> None:
     def save() -> None:
-        chosen = Settings(
-            device.currentData(), daring.value() / _STEPS, follow_ups=asking.isChecked()
-        )
-        services.worker.do(lambda app: _use(app, chosen))
+        chosen = {"device": device.currentData(), "adventurousness": daring.value() / _STEPS}
+        asks = asking.isChecked()
+        services.worker.do(lambda app: app.change_settings(**chosen, follow_ups=asks))
 
     saved, preferences = load_settings(), services.preferences
     theme = choice_field("Theme", _THEMES, preferences.theme)
@@ -63,6 +62,8 @@ def open_settings(window: QWidget, services: Services) -> None:
         column(captioned(daring), ends, gap=0),
         asking,
         4,
+        column(label("Larger model", "section"), LargerPanel(services.larger), gap=3),
+        4,
         column(label("Data folder", "section"), row(where, show, move, grow=where), gap=3),
         row(*whole, STRETCH),
     )
@@ -70,8 +71,3 @@ def open_settings(window: QWidget, services: Services) -> None:
         button.clicked.connect(dialog.close)
     dialog.set_width(560)
     dialog.open()
-
-
-def _use(app: App, settings: Settings) -> None:
-    save_settings(settings)
-    app.companion.settings = settings

@@ -10,10 +10,10 @@ from desktop_chat.chat.imitation import limits as imitation
 from desktop_chat.chat.imitation.memories import dated, reminisce
 from desktop_chat.chat.imitation.secrets import touches_a_secret
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
-from desktop_chat.knowledge.recall.index import NOWHERE, MessageIndex, message_index
+from desktop_chat.knowledge.recall.index import NOWHERE, MessageIndex, Rows, message_index
 from desktop_chat.knowledge.recall.question import content_words, stems
 from desktop_chat.learning.sessions import is_silence
-from desktop_chat.models.encoders.minilm import shared_encoder
+from desktop_chat.models.encoders.minilm import Vectors, shared_encoder
 from desktop_chat.store.search import get_messages
 
 MIN_LIKENESS = 0.78
@@ -45,11 +45,7 @@ class HistoryReplies:
     ) -> list[Proposal]:
         if persona.kind != "learned" or not _network_is_ahead(history):
             return []
-        index = message_index(self._db, persona.id)
-        query = shared_encoder().encode([message.text])[0]
-        answered = index.imported & ~index.by_persona & index.by_persona[index.later]
-        rows = index.nearest(query, _SHORTLIST, answered)
-        likeness = index.vectors(rows) @ query
+        index, rows, likeness = self._answered_like(persona, message.text)
         said = {each.text for each in history}
         found: dict[str, Proposal] = {}
         for place in np.argsort(-likeness)[:_EXAMINED]:
@@ -69,6 +65,32 @@ class HistoryReplies:
                 why = Why("history", tuple(map(dated, [prompt, *reply])), float(likeness[place]))
                 found.setdefault(text, Proposal(text, why))
         return list(found.values())
+
+    def examples(self, persona: Persona, text: str, limit: int) -> list[tuple[str, str]]:
+        """The nearest messages that the person answered, with the answers, to show their style."""
+        if persona.kind != "learned":
+            return []
+        index, rows, likeness = self._answered_like(persona, text)
+        found = []
+        for row in rows[np.argsort(-likeness)[: 3 * limit]]:
+            _, prompt, reply = self._exchange(index, row)
+            said = " ".join(each.text for each in reply)
+            if (
+                prompt
+                and reply
+                and len(prompt.text + said) <= MAX_REPLY_CHARACTERS
+                and imitation.may_say(said)
+                and not any(m.mark or touches_a_secret(self._db, m) for m in (prompt, *reply))
+            ):
+                found.append((prompt.text, said))
+        return found[:limit]
+
+    def _answered_like(self, persona: Persona, text: str) -> tuple[MessageIndex, Rows, Vectors]:
+        index = message_index(self._db, persona.id)
+        query = shared_encoder().encode([text])[0]
+        answered = index.imported & ~index.by_persona & index.by_persona[index.later]
+        rows = index.nearest(query, _SHORTLIST, answered)
+        return index, rows, index.vectors(rows) @ query
 
     def _exchange(
         self, index: MessageIndex, row: int

@@ -9,6 +9,8 @@ from sqlite_utils import Database
 
 from desktop_chat.chat.built_in.small_talk import warm_up_small_talk
 from desktop_chat.chat.built_in.suggestions import suggest
+from desktop_chat.chat.larger.model import larger_model
+from desktop_chat.chat.turn import larger_ways
 from desktop_chat.chat.turn.moment import Moment, Parts
 from desktop_chat.chat.turn.ways import URGENT, WAYS, Way
 from desktop_chat.chat.writing.loading import writer_for
@@ -43,6 +45,8 @@ class Turn:
     changes: tuple[Change, ...]
     """What the store learned, replaced or retired."""
     erasure: Erasure | None = None
+    notice: str = ""
+    """Said once, when the larger model has failed."""
 
 
 class Companion(Parts):
@@ -67,6 +71,11 @@ class Companion(Parts):
         if persona.kind == "learned":
             self.real_replies.warm_up(persona)
         suggest(writer_for(persona, self.settings.device).reply(["Hello"]), [])
+        larger_ways.warm_up(self.aside(persona, "Hello", random.Random(0)))
+
+    def aside(self, persona: Persona, text: str, rng: random.Random) -> Moment:
+        """A moment for a message that is in no conversation, and is never saved."""
+        return Moment(self, persona, SavedMessage(0, 0, "user", USER_NAME, text, None), [], rng)
 
     def say(self, conversation_id: int, text: str, *, seed: int | None = None) -> Turn:
         text = checked_message(text)
@@ -142,7 +151,8 @@ class Companion(Parts):
             claimed = self.knowledge.commit(persona, reply, proposal.claims)
         suggestions = suggest(saved, now.conversation, why.source)
         shown = replace(reply, text=proposal.text)
-        return Turn(message, shown, suggestions, (*now.changes, *claimed), proposal.erasure)
+        changes, notice = (*now.changes, *claimed), larger_model.take_notice()
+        return Turn(message, shown, suggestions, changes, proposal.erasure, notice)
 
     def _persona_in(self, conversation_id: int) -> Persona:
         return self._persona(conversations.conversation_persona_id(self.db, conversation_id))

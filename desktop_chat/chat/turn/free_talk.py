@@ -15,18 +15,23 @@ RECENT_CONVERSATIONS = 50
 def write(now: Moment) -> Proposal | None:
     parts, persona = now.parts, now.persona
     used = replies_to_other_messages(parts.db, persona.id, now.text, RECENT_CONVERSATIONS)
-    facts = parts.knowledge.persona_facts(persona, now.text, PERSONA_FACTS)
     return choose(
         writer_for(persona, parts.settings.device),
         persona,
         now.conversation,
-        facts=[fact for fact in facts if not leaks(now, fact)],
+        facts=facts_for(now),
         real_replies=parts.real_replies.candidates(persona, now.message, now.history),
         allows=lambda text: text not in used and may_go_out(now, text),
         rejected=[reply.text for reply in now.rejected],
         adventurousness=parts.settings.adventurousness,
         rng=now.rng,
     )
+
+
+def facts_for(now: Moment) -> list[str]:
+    """What the persona knows of itself that is nearest to the message."""
+    known = now.parts.knowledge.persona_facts(now.persona, now.text, PERSONA_FACTS)
+    return [fact for fact in known if not leaks(now, fact)]
 
 
 def may_go_out(now: Moment, text: str) -> bool:

@@ -9,6 +9,7 @@ from desktop_chat.chat.imitation.manner import in_manner
 from desktop_chat.chat.safety.crisis import crisis_reply
 from desktop_chat.chat.turn.agenda_ways import answer_from_agenda, greet
 from desktop_chat.chat.turn.free_talk import leaks, write
+from desktop_chat.chat.turn.larger_ways import knowing, reworded, talk
 from desktop_chat.chat.turn.moment import Moment
 from desktop_chat.core.facts import USER, Change
 from desktop_chat.core.records import Proposal, Why
@@ -124,12 +125,13 @@ WAYS: tuple[Way, ...] = (
     styled(greet),
     styled(answer_from_agenda),
     reminisce,
-    answer_from_memory,
+    reworded(answer_from_memory),
     make_small_talk,
     admit_not_remembering,
-    admit_not_knowing,
+    knowing(admit_not_knowing),
     bring_up,
     confirm,
+    talk,
     write,
     be_at_a_loss,
 )

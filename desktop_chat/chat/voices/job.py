@@ -3,13 +3,12 @@
 import contextlib
 import multiprocessing
 import os
-import signal
-import threading
 from multiprocessing.connection import Connection
 
 from desktop_chat.chat.voices.records import Cancelled, Event, Failed, Progress, VoiceRequest
 from desktop_chat.core.files import sweep_scratch
 from desktop_chat.core.logs import log_failure, log_file
+from desktop_chat.core.processes import follow_parent
 from desktop_chat.store.failures import explain
 
 _STOPPED = (
@@ -67,9 +66,7 @@ class VoiceJob:
 
 
 def _work(request: VoiceRequest, events: Connection) -> None:
-    # Ctrl+C reaches both processes; the parent decides.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+    follow_parent()
     if hasattr(os, "nice"):
         os.nice(2)  # Chatting comes first.
     outcome: Event
@@ -82,9 +79,3 @@ def _work(request: VoiceRequest, events: Connection) -> None:
         outcome = Failed(explain(error) or f"Learning failed because of a bug; see {log_file()}.")
     with contextlib.suppress(OSError):
         events.send(outcome)
-
-
-def _die_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

@@ -24,6 +24,10 @@ def writer_for(persona: Persona, device: str) -> Writer:
     return Writer(decoder, persona.voice)
 
 
+def shipped_writer(voice: str) -> Writer:
+    return writer_for(Persona(0, voice, "custom", voice, None, "", ""), "cpu")
+
+
 @functools.lru_cache(maxsize=2)
 def _load(folder: Path, device: str, _changed_ns: int) -> Decoder:
     """Replies use a GPU only when asked to: finding one takes torch, which is slow to start."""

@@ -106,6 +106,12 @@ class Writer:
         )
         return list(rank(turns, facts, texts) + INFORMATION_WEIGHT * (here - anywhere))
 
+    def log_likelihoods(
+        self, turns: Sequence[str], facts: Sequence[str], texts: Sequence[str]
+    ) -> list[list[float]]:
+        """Of each token of each reply."""
+        return self._decoder.score(self._read(turns, facts), self._encode(texts))
+
     def as_drafts(
         self, turns: Sequence[str], facts: Sequence[str], texts: Sequence[str]
     ) -> list[Draft]:

@@ -59,7 +59,7 @@ class ChatPage(QWidget):
         self._awaited: dict[str, list[Entry]] = {}
         self._send_next = False
         self.history = History(services.worker)
-        self.welcome = Welcome()
+        self.welcome = Welcome(services.larger)
         self.composer = Composer()
         self._views = QStackedWidget()
         self._views.addWidget(self.history)
@@ -248,6 +248,8 @@ class ChatPage(QWidget):
         turn = answered.turn
         if answered.turn.erasure:
             self._services.erased_facts(answered.turn.erasure)
+        if turn.notice:
+            self._services.banner.warn(turn.notice)
         for change in turn.changes:
             mine = change.fact.message_id != turn.reply.id
             under = turn.message.id if mine else turn.reply.id

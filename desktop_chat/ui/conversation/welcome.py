@@ -6,8 +6,10 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from desktop_chat.core.records import Persona
-from desktop_chat.ui.kit.layouts import STRETCH, centred, column, row, scrolling
+from desktop_chat.ui.kit.layouts import STRETCH, card, centred, column, row, scrolling
 from desktop_chat.ui.kit.widgets import Button, Emblem, label
+from desktop_chat.ui.larger.choice import LargerChoice
+from desktop_chat.ui.larger.panel import LargerPanel
 
 _ABOUT_ME = "My name is "
 _AHEAD = "What's coming up?"
@@ -18,8 +20,11 @@ class Welcome(QWidget):
     example_picked = Signal(str)
     wizard_wanted = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, larger: LargerChoice) -> None:
         super().__init__()
+        self._larger = larger
+        self.offer = card(label("Add a larger model", "strong"), LargerPanel(larger), gap=3)
+        larger.changed.connect(self._show_offer)
         self._avatar = Emblem(64)
         self.greeting = label(look="heading", centre=True)
         self._ahead = _Card(
@@ -58,12 +63,15 @@ class Welcome(QWidget):
             ),
             14,
             row(self._ahead, *self.cards, gap=10),
+            4,
+            self.offer,
             STRETCH,
             gap=6,
             margins=(24, 10, 24, 10),
         )
         self.setLayout(column(scrolling(centred(content, 700))))
         self._ahead.hide()
+        self._show_offer()
 
     def show_persona(self, persona: Persona) -> None:
         self._avatar.set_name(persona.name)
@@ -72,6 +80,9 @@ class Welcome(QWidget):
         self.greeting.setText(text)
         self._ahead.setVisible(is_acquainted)
         self.cards[0].setVisible(not is_acquainted)
+
+    def _show_offer(self) -> None:
+        self.offer.setVisible(self._larger.file is None)
 
 
 class _Card(Button):
