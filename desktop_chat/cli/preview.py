@@ -10,7 +10,7 @@ import click
 
 from desktop_chat.cli.common import emit, json_option, note
 from desktop_chat.core.records import Message
-from desktop_chat.importers.reading.chats import DateOrder
+from desktop_chat.importers.reading.chats import DateOrder, describe_skipped
 
 _LINES_AT_ONCE = 1000
 """Flushing a million lines one by one would take longer than reading them."""
@@ -46,7 +46,7 @@ def preview(files: tuple[Path, ...], date_order: DateOrder | None, as_json: bool
     note(f"\nMessages: {len(export.messages):,} ({', '.join(export.formats)})")
     note(f"Speakers: {', '.join(busiest)}")
     if export.skipped:
-        note("Skipped: " + ", ".join(f"{n:,} {reason}" for reason, n in export.skipped.items()))
+        note(f"Skipped: {describe_skipped(export.skipped)}")
     for remark in export.notes:
         note(remark)
 

@@ -4,6 +4,7 @@ import base64
 import json
 import re
 import struct
+import zipfile
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,7 @@ from desktop_chat.importers.reading.containers import is_zip, members_of, naming
 from desktop_chat.importers.reading.sources import Source
 
 _PNG = b"\x89PNG\r\n\x1a\n"
+_JPEG = b"\xff\xd8\xff"
 _CARD_KEYS = ("description", "first_mes", "mes_example", "personality")
 _START = re.compile(r"<start>", re.IGNORECASE)
 
@@ -31,19 +33,27 @@ class Card:
     examples: tuple[Message, ...]
     """From "user" or "char". Each example dialogue is a conversation of its own."""
     personality: str = ""
+    nickname: str = ""
+    """What `{{char}}` stands for, where it is not the name."""
+
+    @property
+    def about(self) -> str:
+        """The description without any example dialogues at its end."""
+        return _START.split(self.description)[0].strip()
 
 
 def read_card(path: Path | str) -> Card:
     with naming(str(path)):
         fields = _fields(Source(Path(path), str(path)))
-        name, description, first_message, examples, personality = (
-            tidy(value) if isinstance(value := fields.get(key), str) else ""
-            for key in ("name", *_CARD_KEYS)
+        name, nickname, description, first_message, examples, personality = (
+            tidy(value).strip() if isinstance(value := fields.get(key), str) else ""
+            for key in ("name", "nickname", *_CARD_KEYS)
         )
-        if not (name := name.strip()):
+        if not name:
             raise UnreadableError("the character card has no name.")
-    turns = _examples(examples, name)
-    return Card(name, description.strip(), first_message.strip(), turns, personality.strip())
+    dialogues = [*_START.split(description)[1:], *_START.split(examples)]
+    turns = _examples(dialogues, [name, nickname or name])
+    return Card(name, description, first_message, turns, personality, nickname)
 
 
 def is_card(path: Path | str) -> bool:
@@ -55,7 +65,7 @@ def is_card(path: Path | str) -> bool:
 
 
 def _fields(source: Source) -> dict[str, Any]:
-    if is_zip(source):
+    if is_zip(source) or _is_zip_behind_picture(source):
         with members_of(source) as members:
             cards = [member for member in members if member.name == "card.json"]
             if not cards or is_zip(cards[0]):
@@ -77,6 +87,12 @@ def _fields(source: Source) -> dict[str, Any]:
     if isinstance(card, dict) and any(key in card for key in _CARD_KEYS):
         return card
     raise UnreadableError("it is JSON, but no character card.")
+
+
+def _is_zip_behind_picture(source: Source) -> bool:
+    """RisuAI can put a JPEG in front of a CHARX, so that the file shows as a picture."""
+    with source.binary() as stream:
+        return stream.read(len(_JPEG)) == _JPEG and zipfile.is_zipfile(stream)
 
 
 def _png_text(data: bytes) -> bytes:
@@ -107,15 +123,15 @@ def _inflate(data: bytes) -> bytes:
     return zlib.decompressobj().decompress(data, limits.MAX_SMALL_FILE_BYTES)
 
 
-def _examples(text: str, name: str) -> tuple[Message, ...]:
+def _examples(dialogues: list[str], names: list[str]) -> tuple[Message, ...]:
     speaker = re.compile(
         r"^[ \t]*(?:(\{\{user\}\}|<user>)|\{\{char\}\}|<bot>|<char>|"
-        + re.escape(name)
+        + "|".join(map(re.escape, names))
         + r")[ \t]*[:：]",
         re.IGNORECASE | re.MULTILINE,
     )
     turns = []
-    for number, dialogue in enumerate(_START.split(text)):
+    for number, dialogue in enumerate(dialogues):
         _, *parts = speaker.split(dialogue)
         for user, words in zip(parts[::2], parts[1::2], strict=True):
             if words.strip():

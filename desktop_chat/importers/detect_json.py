@@ -5,11 +5,17 @@ from itertools import groupby
 from typing import Any
 
 from desktop_chat.importers.formats.chatgpt import ChatGpt
+from desktop_chat.importers.formats.claude import Claude
 from desktop_chat.importers.formats.dialogues import Dialogue
 from desktop_chat.importers.formats.discord import Discord
+from desktop_chat.importers.formats.discord_package import DiscordPackage
+from desktop_chat.importers.formats.gemini import Gemini
 from desktop_chat.importers.formats.google_chat import GoogleChat
 from desktop_chat.importers.formats.json_table import JsonTable
 from desktop_chat.importers.formats.messenger import Messenger
+from desktop_chat.importers.formats.signal_backup import SignalBackup
+from desktop_chat.importers.formats.signal_export import SignalExportData
+from desktop_chat.importers.formats.sillytavern import SillyTavern
 from desktop_chat.importers.formats.slack import Slack
 from desktop_chat.importers.formats.telegram_json import Telegram
 from desktop_chat.importers.reading.chats import Reading, Skip, UnknownFormatError
@@ -17,16 +23,25 @@ from desktop_chat.importers.reading.json_reader import JsonReader
 from desktop_chat.importers.reading.json_stream import Record, record_list, records
 from desktop_chat.importers.reading.sources import Source
 
-_READERS: tuple[type[JsonReader | JsonTable], ...] = (
+_READERS: tuple[type[JsonReader | JsonTable | DiscordPackage], ...] = (
     Messenger,
     Slack,
     GoogleChat,
     Discord,
     Telegram,
     ChatGpt,
+    Claude,
+    Gemini,
+    DiscordPackage,
+    SignalBackup,
+    SignalExportData,
+    SillyTavern,
     Dialogue,
     JsonTable,
 )
+_MOST_UNCLAIMED = 1000
+"""Then a file is given up: an account's export has logs of millions of other records."""
+_UNKNOWN = "it is JSON, but holds no messages in a form that is known here."
 
 
 def read(source: Source, reading: Reading) -> None:
@@ -34,7 +49,7 @@ def read(source: Source, reading: Reading) -> None:
     for (_, holder), group in groupby(records(source), key=lambda pair: (id(pair[0]), pair[0])):
         _read_array(source, reading, holder, (record for _, record in group))
     if not reading.chats:
-        raise UnknownFormatError("it is JSON, but holds no messages in a form that is known here.")
+        raise UnknownFormatError(_UNKNOWN)
 
 
 def _read_array(source: Source, reading: Reading, holder: Record, items: Iterable[Any]) -> None:
@@ -50,5 +65,7 @@ def _read_array(source: Source, reading: Reading, holder: Record, items: Iterabl
             reader.add(record)
         else:
             reading.skip(Skip.DAMAGED)
+            if not reading.chats and reading.not_understood() > _MOST_UNCLAIMED:
+                raise UnknownFormatError(_UNKNOWN)
     if reader:
         reader.finish()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from desktop_chat.core.records import Message
 from desktop_chat.importers.cards import is_card
-from desktop_chat.importers.detect import LOOSE_FORMATS, read_file
+from desktop_chat.importers.detect import is_loose, read_file
 from desktop_chat.importers.merging import merge_chats
 from desktop_chat.importers.reading.chats import (
     DateOrder,
@@ -17,6 +17,7 @@ from desktop_chat.importers.reading.chats import (
     UnknownFormatError,
     UnreadableError,
     check_count,
+    describe_skipped,
 )
 from desktop_chat.importers.reading.containers import (
     UnusableFileError,
@@ -107,41 +108,45 @@ def _read_together(
     sources: list[Source], date_order: DateOrder | None, depth: int
 ) -> list[Reading]:
     """Read the files of one zip or folder, leaving out those that were only sent in a chat."""
-    results: dict[str, list[Reading] | UnusableFileError | AmbiguousDatesError] = {}
+    results: dict[str, list[Reading] | UnusableFileError | AmbiguousDatesError | None] = {}
     count = 0
-    for source in sources:
+    logs: list[tuple[Source, Reading]] = []
+    log_folders: set[str] = set()
+    # A log is read before the folders beside it, so that what was sent in it is never opened.
+    for source in sorted(sources, key=lambda source: source.folder.count("/")):
+        if _is_in_media_folder(source, log_folders):
+            results[source.label] = None
+            continue
         try:
             with naming(source.label):
-                results[source.label] = found = _read_source(source, date_order, depth)
-                count += sum(reading.count for reading in found)
+                found = _read_source(source, date_order, depth)
         except (UnusableFileError, AmbiguousDatesError) as error:
             results[source.label] = error
-        check_count(count)
+            continue
+        if any(reading.only_if_chosen for reading in found):
+            results[source.label] = None
+            continue
+        results[source.label] = found
+        check_count(count := count + sum(reading.count for reading in found))
+        if strict := [reading for reading in found if not is_loose(reading)]:
+            logs += ((source, reading) for reading in strict)
+            log_folders.add(source.folder)
 
-    logs = [
-        (source, reading)
-        for source in sources
-        if isinstance(result := results[source.label], list)
-        for reading in result
-        if reading.chats and not _is_loose([reading])
-    ]
     sent = {(log.folder, name) for log, reading in logs for name in reading.attachments}
-    log_folders = {log.folder for log, _ in logs}
     attachment_folders = {folder for folder, _ in sent}
 
     kept, others, failures = [], Reading(), []
     for source in sources:
         result = results[source.label]
-        is_attachment = (source.folder, source.name) in sent or _is_in_media_folder(
-            source, log_folders
-        )
-        if is_attachment or _is_unknown(result, strict=bool(logs)):
+        is_attachment = (source.folder, source.name) in sent
+        has_clutter = (logs and depth) or source.folder in attachment_folders
+        if result is None or is_attachment or _is_unknown(result, strict=bool(logs)):
             others.skip(Skip.OTHER_FILE)
         elif isinstance(result, AmbiguousDatesError):
             raise result
         elif isinstance(result, UnusableFileError):
             failures.append(result)
-        elif ((logs and depth) or source.folder in attachment_folders) and _is_loose(result):
+        elif has_clutter and all(map(is_loose, result)):
             others.skip(Skip.OTHER_FILE)  # An app's export has notes and lists that are no chats.
         else:
             kept += result
@@ -149,10 +154,6 @@ def _read_together(
         raise failures[0]
     others.notes += (f"{failure} It was left out." for failure in failures)
     return [*kept, others]
-
-
-def _is_loose(readings: list[Reading]) -> bool:
-    return all(chat.app in LOOSE_FORMATS for reading in readings for chat in reading.chats)
 
 
 def _is_unknown(result: object, *, strict: bool) -> bool:
@@ -164,14 +165,18 @@ def _is_unknown(result: object, *, strict: bool) -> bool:
 
 
 def _is_in_media_folder(source: Source, log_folders: set[str]) -> bool:
-    parent, _, name = source.folder.rpartition("/")
-    return name.lower() in file_types("folders") and parent in log_folders
+    folder = source.folder
+    while "/" in folder:
+        folder, _, name = folder.rpartition("/")
+        if name.lower() in file_types("folders") and folder in log_folders:
+            return True
+    return False
 
 
 def _nothing_in(path: Path, readings: list[Reading]) -> UnusableFileError:
     skipped = sum((reading.skipped for reading in readings), Counter[str]())
     if any(reading.chats for reading in readings):
-        counts = ", ".join(f"{count:,} {reason}" for reason, count in skipped.most_common())
+        counts = describe_skipped(dict(skipped.most_common()))
         cause = f"it holds no written messages{f' (left out: {counts})' if counts else ''}."
     else:
         cause = "it holds no chat export that Desktop Chat knows."

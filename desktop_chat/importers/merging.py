@@ -9,9 +9,11 @@ from desktop_chat.importers.reading.chats import Chat, Row, Skip, composed, name
 
 def merge_chats(parts: list[Chat], skipped: Counter[str]) -> list[Message]:
     """Join each chat's parts, sort them, and name each chat differently. Empties the parts."""
-    groups: dict[tuple[str, str], dict[str, list[Chat]]] = {}
     for part in parts:
         part.name = " ".join(composed(part.name).split()) or name_by_speakers(part)
+    _trim_spares(parts, skipped)
+    groups: dict[tuple[str, str], dict[str, list[Chat]]] = {}
+    for part in sorted(parts, key=lambda part: -part.page):
         namesakes = groups.setdefault((part.app, part.name), {})
         # A part without an id, as in Messenger's encrypted download, joins its namesake.
         if part.identity and "" in namesakes:
@@ -36,6 +38,40 @@ def merge_chats(parts: list[Chat], skipped: Counter[str]) -> list[Message]:
                 time = time.replace(microsecond=0)
             messages.append(Message(sender, text, time, name))
     return messages
+
+
+def _trim_spares(parts: list[Chat], skipped: Counter[str]) -> None:
+    """A spare joins the chat that has most of its messages, less the period that both cover."""
+    spares = [part for part in parts if part.is_spare]
+    wanted = {_outline(row) for spare in spares for row in spare.rows}
+    holders = {
+        outline: number
+        for number, part in enumerate(parts if spares else ())
+        if not part.is_spare
+        for row in part.rows
+        if (outline := _outline(row)) in wanted
+    }
+    for spare in spares:
+        votes = Counter(holders[key] for key in map(_outline, spare.rows) if key in holders)
+        for number, shared in votes.most_common(1):
+            chat = parts[number]
+            minutes = [_minute(row) for row in chat.rows if row[2]]
+            first, last = min(minutes, default=datetime.min), max(minutes, default=datetime.min)
+            outside = [row for row in spare.rows if not first <= _minute(row) <= last]
+            repeated = len(spare.rows) - len(outside)
+            if 2 * shared > repeated and 2 * shared > min(len(spare.rows), len(chat.rows)):
+                skipped[Skip.REPEATED.value] += repeated
+                spare.app, spare.name, spare.identity = chat.app, chat.name, chat.identity
+                spare.rows = outside
+
+
+def _minute(row: Row) -> datetime:
+    return row[2].replace(second=0, microsecond=0) if row[2] else datetime.min
+
+
+def _outline(row: Row) -> tuple[str, datetime, str]:
+    """What two forms of one message share: they differ in seconds and in markup."""
+    return row[0], _minute(row), "".join(filter(str.isalnum, row[1][:80]))[:20]
 
 
 def _join(parts: list[Chat], skipped: Counter[str]) -> Chat:

@@ -4,6 +4,7 @@ import zipfile
 import pytest
 
 from desktop_chat.importers.exports import read_exports
+from desktop_chat.importers.reading import sources
 
 
 @pytest.fixture
@@ -49,3 +50,14 @@ def rows(save):
 @pytest.fixture
 def texts(rows):
     return lambda source: [text for _, text, _ in rows(source)]
+
+
+@pytest.fixture(params=[1_000_000, 50])
+def piece_size(request, monkeypatch):
+    """Every format must read the same when its records straddle the pieces of a large file."""
+    monkeypatch.setattr(sources, "CHUNK_CHARACTERS", request.param)
+
+
+@pytest.fixture
+def json_lines():
+    return lambda *records: "".join(json.dumps(record) + "\n" for record in records)

@@ -10,21 +10,22 @@ from desktop_chat.importers.cards import read_card
 from desktop_chat.importers.exports import read_exports
 
 DATA = os.environ.get("DESKTOP_CHAT_DATA") or Path(__file__).parents[3] / "shared" / "data"
-CASES = Path(DATA).parent / "formats" / "cases"
+FORMATS = Path(DATA).parent / "formats"
 SUFFIX = ".expected.json"
 
-pytestmark = pytest.mark.skipif(not CASES.is_dir(), reason="no formats/cases beside the corpora")
+pytestmark = pytest.mark.skipif(not FORMATS.is_dir(), reason="no formats folder beside the corpora")
 
 
 def cases(folder):
-    return [Path(str(path).removesuffix(SUFFIX)) for path in sorted(folder.glob(f"*{SUFFIX}"))]
+    found = sorted(FORMATS.glob(f"*/{folder}*{SUFFIX}"))
+    return [Path(str(path).removesuffix(SUFFIX)) for path in found]
 
 
 def expected(case):
     return json.loads(Path(f"{case}{SUFFIX}").read_text("utf-8"))
 
 
-@pytest.mark.parametrize("case", cases(CASES), ids=os.path.basename)
+@pytest.mark.parametrize("case", cases(""), ids=os.path.basename)
 def test_export_reads_exactly(case):
     assert expected(case) == [
         {"sender": m.sender, "text": m.text, "time": m.time and m.time.isoformat()}
@@ -32,7 +33,7 @@ def test_export_reads_exactly(case):
     ]
 
 
-@pytest.mark.parametrize("case", cases(CASES / "cards"), ids=os.path.basename)
+@pytest.mark.parametrize("case", cases("cards/"), ids=os.path.basename)
 def test_card_reads_exactly(case):
     card = read_card(case)
     assert expected(case) == {

@@ -1,5 +1,6 @@
 """ChatGPT's conversations.json, where each conversation is a tree of edits and retries."""
 
+import re
 from typing import Any
 
 from desktop_chat.core.private_details import mask
@@ -7,6 +8,10 @@ from desktop_chat.importers.reading.chats import Skip
 from desktop_chat.importers.reading.dates import from_epoch
 from desktop_chat.importers.reading.json_reader import RECORD_ERRORS, JsonReader, Said, text_at
 from desktop_chat.importers.reading.json_stream import Record
+
+# Citations and widgets lie between private-use characters, or in older chats between 【 and 】.
+_ENTITY = re.compile('\ue200\\w*entity\ue202\\["[^"]*", ?"([^"]*)"[^\ue200\ue201]*\ue201')
+_MARKER = re.compile(" ?(?:\ue200[^\ue200\ue201]*\ue201|【[^【】]*†[^【】]*】)|[\ue203-\ue206]")
 
 
 class ChatGpt(JsonReader):
@@ -39,12 +44,21 @@ class ChatGpt(JsonReader):
             or (record.get("metadata") or {}).get("is_visually_hidden_from_conversation")
         ):
             return Skip.BOT
-        parts = (part for part in content.get("parts") or () if part and isinstance(part, str))
+        text = "\n".join(filter(None, map(_words, content.get("parts") or ())))
+        if role == "assistant":
+            text = _MARKER.sub("", _ENTITY.sub(r"\1", text))
         seconds = record.get("create_time")
-        return role, "\n".join(parts), from_epoch(seconds) if seconds else None
+        return role, text, from_epoch(seconds) if seconds else None
 
     def finish(self) -> None:
         """Each conversation was named as it was added."""
+
+
+def _words(part: Any) -> str:
+    """What was typed, or said in a voice chat."""
+    if text_at(part, "content_type") == "audio_transcription":
+        return text_at(part, "text")
+    return part if isinstance(part, str) else ""
 
 
 def _current_branch(nodes: dict[str, Record], key: str | None) -> list[Record]:

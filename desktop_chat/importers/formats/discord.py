@@ -36,10 +36,8 @@ def is_csv_header(names: list[str]) -> bool:
     return {"author", "date", "content", "attachments"} <= {name.strip().lower() for name in names}
 
 
-def is_csv_notice(text: str) -> bool:
+def csv_words(cells: dict[str, str]) -> str | Skip:
     """The CSV has no type column, but its notices are fixed English sentences."""
-    return (
-        text[:1].isupper()
-        and text in phrases("discord", "notices")
-        and (text.endswith(".") or ":" in text)
-    )
+    text = cells["text"]
+    is_sentence = text[:1].isupper() and (text.endswith(".") or ":" in text)
+    return Skip.NOTICE if is_sentence and text in phrases("discord", "notices") else text

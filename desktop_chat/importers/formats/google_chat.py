@@ -11,7 +11,8 @@ class GoogleChat(JsonReader):
 
     @staticmethod
     def claims(record: Record) -> bool:
-        return isinstance(record.get("creator"), dict) or "message_state" in record
+        names = (text_at(record, "creator", key) for key in ("name", "email"))
+        return any(names) or "message_state" in record
 
     def message(self, record: Record) -> Said:
         if "creator" not in record or record.get("message_state") == "DELETED":

@@ -5,6 +5,7 @@ from typing import Any
 from desktop_chat.importers.formats import tables
 from desktop_chat.importers.reading.chats import Reading, Skip
 from desktop_chat.importers.reading.columns import find_columns
+from desktop_chat.importers.reading.dated_rows import DatedRows
 from desktop_chat.importers.reading.json_reader import text_at
 from desktop_chat.importers.reading.json_stream import Record
 from desktop_chat.importers.reading.sources import Source
@@ -15,7 +16,7 @@ APP = "JSON records"
 class JsonTable:
     def __init__(self, source: Source, reading: Reading, holder: Record) -> None:
         self.reading = reading
-        self._table = tables.Table(APP, reading, source.label)
+        self._table = DatedRows(reading.start(APP), reading, source.label)
 
     @staticmethod
     def claims(record: Record) -> bool:
@@ -26,7 +27,7 @@ class JsonTable:
         if isinstance(record, dict):
             keys = tuple(record)
             columns = find_columns(keys, tables.COLUMNS)
-            self._table.add({kind: text_at(record, keys[at]) for kind, at in columns.items()})
+            self._table.add(**{kind: text_at(record, keys[at]) for kind, at in columns.items()})
         else:
             self.reading.skip(Skip.DAMAGED)
 

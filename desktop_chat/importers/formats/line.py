@@ -50,7 +50,10 @@ def read(source: Source, reading: Reading) -> None:
         whole = "\n".join(row.lines).rstrip()
         sender, text = _split_phone_row(whole) if from_phone else _split_desktop_row(whole, names)
         midnight, time = midnights.get(row.day), clocks[row.clock]
-        if not sender or text.startswith("☎") or text in phrases("line", "notices"):
+        if not sender:
+            is_known = text in phrases("line", "desktop_notices")
+            reading.skip_senderless(is_known_notice=is_known)
+        elif text.startswith("☎") or text in phrases("line", "notices"):
             reading.skip(Skip.NOTICE)
         elif _is_media(text) or (not from_phone and text in phrases("line", "desktop_media")):
             reading.skip(Skip.MEDIA)

@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from datetime import timedelta
+from datetime import datetime, timedelta
 from difflib import SequenceMatcher
 
-from desktop_chat.importers.reading.chats import Row, Skip
+from desktop_chat.importers.reading.chats import Chat, Row, Skip
 from desktop_chat.importers.reading.dates import from_epoch
 from desktop_chat.importers.reading.json_reader import JsonReader, Said, text_at
 from desktop_chat.importers.reading.json_stream import Record
@@ -32,18 +32,22 @@ class Messenger(JsonReader):
             return Skip.NOTICE
         sender = _repair(record.get("sender_name") or record.get("senderName") or "")
         text = _repair(record.get("content") or record.get("text") or "")
-        if text in phrases("messenger", "reactions", "notices"):
-            return Skip.REACTION if text in phrases("messenger", "reactions") else Skip.NOTICE
-        if _is_deed(text, sender, record):
-            return Skip.NOTICE
+        if reason := app_wording(text, sender, is_attached=any(map(record.get, _ATTACHMENTS))):
+            return reason
         return sender, text, from_epoch(record.get("timestamp_ms") or record["timestamp"])
 
     def finish(self) -> None:
         title = text_at(self.holder, "title")
         self.chat.name = _repair(title or re.sub(r"_\d+$", "", text_at(self.holder, "threadName")))
         self.chat.identity = text_at(self.holder, "thread_path").rpartition("/")[2]
-        if any(_without_edit_mark(text) for _, text, _ in self.chat.rows):
-            self.chat.rows = _apply_edits(sorted(self.chat.rows, key=lambda row: row[2] or 0))
+        apply_edits(self.chat)
+
+
+def app_wording(text: str, sender: str, *, is_attached: bool) -> Skip | None:
+    """Why the text is left out, if the app wrote it."""
+    if text in phrases("messenger", "reactions", "notices"):
+        return Skip.REACTION if text in phrases("messenger", "reactions") else Skip.NOTICE
+    return Skip.NOTICE if _is_deed(text, sender, is_attached) else None
 
 
 def _repair(text: str) -> str:
@@ -56,7 +60,7 @@ def _repair(text: str) -> str:
         return text.strip()
 
 
-def _is_deed(text: str, sender: str, record: Record) -> bool:
+def _is_deed(text: str, sender: str, is_attached: bool) -> bool:
     """Such a notice opens with who acted: the sender's name, their first name or "You"."""
     if not text.endswith((".", "。")):
         return False
@@ -67,7 +71,7 @@ def _is_deed(text: str, sender: str, record: Record) -> bool:
                 return True
             # In any language, "Sam sent an attachment." is a short sentence beside one.
             is_brief = actor != "You" and len(deed.split()) <= 5
-            if is_brief and any(record.get(key) for key in _ATTACHMENTS):
+            if is_brief and is_attached:
                 return True
     return False
 
@@ -78,10 +82,12 @@ def _without_edit_mark(text: str) -> str | None:
     return text[: suffix.start()].rstrip() if suffix and is_edit else None
 
 
-def _apply_edits(rows: list[Row]) -> list[Row]:
+def apply_edits(chat: Chat) -> None:
     """An edit appears as a second message. Give its words to the recent one that it resembles."""
+    if not any(_without_edit_mark(text) for _, text, _ in chat.rows):
+        return
     kept: list[Row] = []
-    for sender, text, time in rows:
+    for sender, text, time in sorted(chat.rows, key=lambda row: row[2] or datetime.min):
         if edited := _without_edit_mark(text):
             likeness = {
                 -back: SequenceMatcher(None, words[:300], edited[:300]).ratio()
@@ -93,4 +99,4 @@ def _apply_edits(rows: list[Row]) -> list[Row]:
                 kept[original] = (sender, edited, kept[original][2])
                 continue
         kept.append((sender, edited or text, time))
-    return kept
+    chat.rows = kept

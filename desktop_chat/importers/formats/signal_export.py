@@ -1,11 +1,13 @@
-"""The Markdown of signal-export."""
+"""The Markdown of signal-export, and the data.json that it writes beside it."""
 
 import re
 from itertools import dropwhile
 
 from desktop_chat.importers.reading.blocks import blocks, first_line
 from desktop_chat.importers.reading.chats import Reading, Skip
-from desktop_chat.importers.reading.dates import stamp_time
+from desktop_chat.importers.reading.dates import from_iso, stamp_time
+from desktop_chat.importers.reading.json_reader import JsonReader, Said
+from desktop_chat.importers.reading.json_stream import Record
 from desktop_chat.importers.reading.sources import Source
 
 APP = "Signal"
@@ -14,9 +16,10 @@ _HEADER = re.compile(
     r"\ufeff?\[(?P<time>\d{4}-\d\d-\d\d,?\s\d\d:\d\d(?::\d\d)?)\]\s"
     r"(?P<sender>.{0,100}?):(?:\s|$)(?P<text>.*)"
 )
-_OWN_TRAITS = re.compile(r"\] Me:|  $|\]\(\./media/|^\(- .*-\)|^\(\( ", re.MULTILINE)
+_OWN_TRAITS = re.compile(r"\] Me:|  $|^\(- .*-\)|^\(\( ", re.MULTILINE)
 _MEDIA = re.compile(
-    r"!?\[[^\[\]\n]{0,300}\]\(\./media/(?:[^()\n]|\([^()\n]*\))*+\)|\(media not exported\)"
+    r"!?\[[^\[\]\n]{0,300}\]\((?:\./media|\.\./exported_stickers)/(?:[^()\n]|\([^()\n]*\))*+\)"
+    r"|\((?:media|attachment|sticker) not exported\)"
 )
 _REACTIONS_OR_STICKER = re.compile(r"\(- .*: .* -\)|\(\( .* \)\)")
 _CALL = re.compile(
@@ -30,19 +33,39 @@ def recognises(head: str) -> bool:
     """WhatsApp on a Swedish iPhone has the same headers, but marks its notices."""
     if not _HEADER.match(first_line(head)) or ": \u200e" in head:
         return False
-    return bool(_OWN_TRAITS.search(head)) or _DELETED in head
+    return bool(_OWN_TRAITS.search(head)) or _DELETED in head or bool(_MEDIA.search(head))
 
 
 def read(source: Source, reading: Reading) -> None:
     chat = reading.start(APP)
     for header, lines in blocks(source.lines(), _HEADER):
         text = _words([header["text"], *lines])
-        if text == _DELETED:
-            reading.skip(Skip.DELETED)
-        elif _CALL.fullmatch(text):
-            reading.skip(Skip.NOTICE)
+        if reason := _app_wording(text):
+            reading.skip(reason)
         else:
             reading.add(chat, header["sender"], text, stamp_time(header["time"]))
+
+
+class SignalExportData(JsonReader):
+    app = APP
+
+    @staticmethod
+    def claims(record: Record) -> bool:
+        has_extras = not record.keys().isdisjoint(("quote", "sticker", "reactions"))
+        return {"date", "sender", "body"} <= record.keys() and has_extras
+
+    def message(self, record: Record) -> Said:
+        text = _words((record["body"] or "").split("\n"))
+        return _app_wording(text) or (record["sender"], text, from_iso(record["date"]))
+
+    def finish(self) -> None:
+        self.chat.is_spare = True
+
+
+def _app_wording(text: str) -> Skip | None:
+    if text == _DELETED:
+        return Skip.DELETED
+    return Skip.NOTICE if _CALL.fullmatch(text) else None
 
 
 def _words(lines: list[str]) -> str:

@@ -1,14 +1,19 @@
 """A Slack workspace export: one folder per conversation, one file per day."""
 
-import json
 import re
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from desktop_chat.importers.reading.chats import Skip, UnreadableError
+from desktop_chat.importers.reading.chats import Skip
 from desktop_chat.importers.reading.dates import from_epoch
-from desktop_chat.importers.reading.json_reader import RECORD_ERRORS, JsonReader, Said, text_at
+from desktop_chat.importers.reading.json_reader import (
+    RECORD_ERRORS,
+    JsonReader,
+    Said,
+    json_beside,
+    text_at,
+)
 from desktop_chat.importers.reading.json_stream import Record
 
 _WRITTEN_SUBTYPES = (None, "thread_broadcast", "file_share", "me_message")
@@ -56,10 +61,8 @@ class Slack(JsonReader):
         return self.source.shared[key]
 
     def _list(self, name: str) -> list[Any]:
-        with suppress(*RECORD_ERRORS, UnreadableError):
-            if listing := self.source.beside(name, levels_up=1):
-                return list(json.loads("\n".join(listing.lines())))
-        return []
+        listing = json_beside(self.source, name, levels_up=1)
+        return listing if isinstance(listing, list) else []
 
     def _plain_text(self, markup: re.Match[str]) -> str:
         target, label = markup.groups()

@@ -5,7 +5,7 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-from desktop_chat.importers.formats.whatsapp_bodies import LRM, Bodies
+from desktop_chat.importers.formats.whatsapp_bodies import LRM, Bodies, is_notice
 from desktop_chat.importers.reading.blocks import first_line
 from desktop_chat.importers.reading.chats import Reading, Skip, check_count
 from desktop_chat.importers.reading.dates import read_clock, read_stamp, settle_days
@@ -66,8 +66,9 @@ def read(source: Source, reading: Reading) -> None:
         date, clock, body, marked = entries.pop()
         midnight, time = midnights[date], clocks[clock]
         sender, body = _split_sender(body)
-        text = bodies.words(sender, body, marked) if sender else Skip.NOTICE
-        if isinstance(text, Skip):
+        if not sender:
+            reading.skip_senderless(is_known_notice=is_notice(body))
+        elif isinstance(text := bodies.words(sender, body, marked), Skip):
             reading.skip(text)
         elif midnight is None or time is None:
             reading.skip(Skip.DAMAGED)
@@ -96,8 +97,8 @@ def _entries(source: Source, reading: Reading) -> tuple[list[_Entry], bool]:
     def finish_entry() -> None:
         if entries:
             entries[-1] = entries[-1]._replace(body="\n".join([entries[-1].body, *more]))
-        elif "".join(more).strip():
-            reading.skip(Skip.DAMAGED)
+        elif above := sum(bool(line.strip()) for line in more):
+            reading.skip(Skip.DAMAGED, above)
         more.clear()
 
     for line in source.lines():
@@ -168,6 +169,11 @@ def _sender(name: str) -> str:
     # In `changed the subject to "Plot 9: jobs"`, the colon lies inside a quotation.
     if _OPEN_QUOTE.search(_CLOSED_QUOTE.sub("", name)):
         return ""
+    return plain_name(name)
+
+
+def plain_name(name: str) -> str:
+    """Without the tilde of someone who is no contact."""
     return name.strip(f"{MARKS} \u202f\u00a0").removeprefix("~").strip(f"{MARKS} \u202f\u00a0")
 
 

@@ -6,6 +6,7 @@ from desktop_chat.importers.reading.chats import Skip
 from desktop_chat.importers.reading.wordings import MARKS, file_types, phrases, plain
 
 LRM = "\u200e"
+BOT = "Meta AI"
 
 _BRACKETED = re.compile(r"<[^\W\d_][^<>\n]{1,60}>")
 _SUFFIX = re.compile(rf"<(?P<words>[^<>\n]{{2,300}})>[{MARKS}]*$")
@@ -33,28 +34,25 @@ class Bodies:
 
     def words(self, sender: str, body: str, marked: bool) -> str | Skip:
         """The typed text of a body, or why it has none. `marked`: a mark opened the header."""
+        if sender == BOT:
+            return Skip.BOT
         body = body.strip()
         if ">" in body[-4:]:
             body = self._without_suffixes(body)
         if self._trust_marks and body.startswith(LRM):
-            return self._placeholder(body) or (Skip.MEDIA if marked else Skip.NOTICE)
+            return placeholder(body) or (Skip.MEDIA if marked else Skip.NOTICE)
         if self._ios and LRM in body:
             caption, _, last = body.rpartition(LRM)
             if (marked and self._trust_marks) or last in phrases("whatsapp", "omitted"):
                 body = _caption(caption)
         body = body.lstrip(LRM)
         if body in self._placeholders:
-            return self._placeholder(body) or Skip.NOTICE
+            return placeholder(body) or Skip.NOTICE
         if self._ios and not self._trust_marks and _is_group_notice(sender, body):
             return Skip.NOTICE
         if "<" in body or "(" in body or ":" in body or "•" in body:
             return self._without_media(plain(body.partition("\n")[0]), body)
         return body
-
-    def _placeholder(self, body: str) -> Skip | None:
-        if body in phrases("whatsapp", "deleted"):
-            return Skip.DELETED
-        return Skip.MEDIA if body in phrases("whatsapp", "omitted") else None
 
     def _without_suffixes(self, body: str) -> str:
         """Without the mark of an edit, and without iOS's `<attached: …>`."""
@@ -97,6 +95,17 @@ class Bodies:
         return file["words"] in self._attached_words or file["words"] in phrases(
             "whatsapp", "attached"
         )
+
+
+def placeholder(body: str) -> Skip | None:
+    if body in phrases("whatsapp", "deleted"):
+        return Skip.DELETED
+    return Skip.MEDIA if body in phrases("whatsapp", "omitted") else None
+
+
+def is_notice(line: str) -> bool:
+    """Whether a line that has no sender is worded as one of the app's notices."""
+    return LRM in line or line in phrases("whatsapp", "notices", "group", "members")
 
 
 def _is_group_notice(sender: str, body: str) -> bool:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -44,6 +45,25 @@ class Skip(StrEnum):
     OTHER_FILE = "other files"
 
 
+_SINGULAR: dict[str, str] = {
+    Skip.NOTICE: "notice or call",
+    Skip.BOT: "from a bot or tool",
+    Skip.REACTION: "reaction",
+    Skip.OTHER_FILE: "other file",
+}
+_FEW_NOTICES = 4
+"""Any chat may open with this many, however short it is."""
+
+
+def describe_skipped(counts: Mapping[str, int]) -> str:
+    """The counts by reason as a list in words: "3 deleted, 1 notice or call"."""
+    return ", ".join(
+        f"{count:,} {_SINGULAR.get(reason, reason) if count == 1 else reason}"
+        for reason, count in counts.items()
+        if count
+    )
+
+
 @dataclass
 class Chat:
     """One conversation, or the part of it that one file holds."""
@@ -55,6 +75,10 @@ class Chat:
     rows: list[Row] = field(default_factory=list)
     in_order: bool = False
     """The rows' order is surer than their times."""
+    page: int = 0
+    """Its number, where a chat's files run from the newest to the oldest."""
+    is_spare: bool = False
+    """The poorer of two forms in which an export holds each chat."""
 
 
 @dataclass
@@ -67,7 +91,10 @@ class Reading:
     notes: list[str] = field(default_factory=list)
     attachments: set[str] = field(default_factory=set)
     """Names of the files beside this one that were sent in the chat."""
+    only_if_chosen: bool = False
+    """An app's other files look like this too, so it is no chat when found in a zip or folder."""
     count: int = 0
+    _guessed_notices: int = 0
     _senders: dict[str, str] = field(default_factory=dict)
 
     def start(self, app: str, name: str = "", identity: str = "") -> Chat:
@@ -76,6 +103,16 @@ class Reading:
 
     def skip(self, reason: Skip, count: int = 1) -> None:
         self.skipped[reason.value] += count
+
+    def skip_senderless(self, *, is_known_notice: bool) -> None:
+        """A dated line with no sender is a notice, or else a sign of another format."""
+        self.skip(Skip.NOTICE)
+        self._guessed_notices += not is_known_notice
+
+    def not_understood(self) -> int:
+        """How many of the skipped records may be messages that the reader failed to read."""
+        guessed = self._guessed_notices if self._guessed_notices > _FEW_NOTICES else 0
+        return self.skipped[Skip.DAMAGED.value] + guessed
 
     def add(self, chat: Chat, sender: str, text: str, time: datetime | None) -> None:
         """Keep a message, unless it has no words or no sender."""

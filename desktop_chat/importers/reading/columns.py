@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice
 
 from desktop_chat.importers.reading import limits
-from desktop_chat.importers.reading.chats import UnreadableError
+from desktop_chat.importers.reading.chats import Reading, Skip, UnreadableError
 from desktop_chat.importers.reading.sources import Source
 from desktop_chat.importers.reading.wordings import plain, wordings
 
@@ -94,6 +94,15 @@ def read_rows(source: Source, header: Header) -> Iterator[dict[str, str] | None]
             f"a quotation mark in the row at line {header.line + 1 + row_start:,} is never closed. "
             "Close or remove it."
         ) from error
+
+
+def sound_rows(source: Source, header: Header, reading: Reading) -> Iterator[dict[str, str]]:
+    """As `read_rows`, with each row of too many cells counted as damaged."""
+    for cells in read_rows(source, header):
+        if cells is None:
+            reading.skip(Skip.DAMAGED)
+        else:
+            yield cells
 
 
 def _overflowing(row: list[str], width: int, header: Header) -> dict[str, str] | None:

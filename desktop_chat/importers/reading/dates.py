@@ -1,7 +1,7 @@
 """Dates and times as every region writes them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
@@ -124,17 +124,23 @@ def _since_midnight(clock: list[int], hours: Hours | None) -> timedelta | None:
 
 
 def settle_days(
-    days: Iterable[Day], reading: Reading, label: str, *, either_way: bool = False
+    days: Iterable[Day],
+    reading: Reading,
+    label: str,
+    *,
+    either_way: bool = False,
+    usual: DateOrder | None = None,
 ) -> dict[Day, datetime]:
     """Settle one file's day and month order, and give the midnight of each possible date.
 
-    `days` come in file order. With `either_way`, the file may list the newest first.
+    `days` come in file order. With `either_way`, the file may list the newest first. `usual` is
+    the order of an app that writes the same one in every region.
     """
     sequence: list[Day] = []
     for day in days:
         if not sequence or day != sequence[-1]:
             sequence.append(day)
-    order = reading.date_order
+    order = usual or reading.date_order
     options = {o: _midnights(sequence, o) for o in ("dmy", "mdy", "ymd")}
     # A stated order answers the question; it does not overrule a file that shows its own.
     most_possible = max(map(len, options.values()))
@@ -164,11 +170,15 @@ def settle_days(
 
 
 def settle_stamps(
-    stamps: list[Stamp | datetime | None], reading: Reading, label: str
+    stamps: Sequence[Stamp | datetime | None],
+    reading: Reading,
+    label: str,
+    *,
+    usual: DateOrder | None = None,
 ) -> list[datetime | None]:
     """The times of one file's records, which may be listed oldest or newest first."""
     days = (stamp.day for stamp in stamps if isinstance(stamp, Stamp))
-    midnights = settle_days(days, reading, label, either_way=True)
+    midnights = settle_days(days, reading, label, either_way=True, usual=usual)
     return [_time(stamp, midnights) if isinstance(stamp, Stamp) else stamp for stamp in stamps]
 
 

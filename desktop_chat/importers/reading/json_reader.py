@@ -1,10 +1,12 @@
 """What the readers of JSON formats have in common."""
 
+import json
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from datetime import datetime
 from typing import Any, ClassVar
 
-from desktop_chat.importers.reading.chats import Reading, Skip
+from desktop_chat.importers.reading.chats import Reading, Skip, UnreadableError
 from desktop_chat.importers.reading.json_stream import Record
 from desktop_chat.importers.reading.sources import Source
 
@@ -47,6 +49,14 @@ class JsonReader(ABC):
                 self.reading.add(self.chat, *said)
         except RECORD_ERRORS:
             self.reading.skip(Skip.DAMAGED)
+
+
+def json_beside(source: Source, name: str, *, levels_up: int = 0) -> Any:
+    """A small file of the same export, such as its list of users. None if missing or damaged."""
+    with suppress(ValueError, OSError, UnreadableError):
+        if found := source.beside(name, levels_up=levels_up):
+            return json.loads("\n".join(found.lines()))
+    return None
 
 
 def text_at(record: Any, *keys: str) -> str:

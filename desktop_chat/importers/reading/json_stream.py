@@ -10,7 +10,7 @@ from desktop_chat.importers.reading.sources import CHUNK_CHARACTERS, Source, che
 
 Record = dict[str, Any]
 
-_RECORD_LISTS = ("messages", "conversations")
+_RECORD_LISTS = ("messages", "conversations", "chat_messages")
 _CHAT_LISTS = ("chats", "left_chats", "list")
 _DECODER = json.JSONDecoder(strict=False)
 _TOKEN = re.compile(r"[^\s\ufeff]")
@@ -25,7 +25,7 @@ def is_json(head: str) -> bool:
 def records(source: Source) -> Iterator[tuple[Record, Any]]:
     """Each record of the file, after the object that holds it. A damaged line gives None.
 
-    Records are the items of a top-level array or of a `messages` or `conversations` array. The
+    Records are the items of a top-level array or of one under a key such as `messages`. The
     holder has the array's sibling keys, and gains those that follow it as reading goes on.
     """
     if _is_json_lines(source.head()):
@@ -60,7 +60,7 @@ def _line_records(source: Source) -> Iterator[tuple[Record, Any]]:
                 value = _DECODER.decode(line)
             except (ValueError, RecursionError):
                 value = None
-            if listed := record_list(value):
+            if (listed := record_list(value)) is not None:
                 yield from ((value, record) for record in listed)
             else:
                 yield loose, value

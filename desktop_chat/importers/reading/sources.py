@@ -115,11 +115,18 @@ class Source:
 
     def beside(self, name: str, *, levels_up: int = 0) -> "Source | None":
         """Another file of the same export, if it is there."""
+        path = self._folder_above(levels_up) / name
+        return Source(path, name) if path.exists() else None
+
+    def folder_names(self, *, levels_up: int) -> list[str]:
+        """The folders that `beside` can look into at that level."""
+        return sorted(one.name for one in self._folder_above(levels_up).iterdir() if one.is_dir())
+
+    def _folder_above(self, levels_up: int) -> Any:
         folder: Any = self.path.parent
         for _ in range(min(levels_up, self.folder.count("/"))):  # Never out of a zip.
             folder = folder.parent
-        path = folder / name
-        return Source(path, name) if path.exists() else None
+        return folder
 
 
 def _without_debris(text: str) -> str:

@@ -1,10 +1,8 @@
-"""The apps' translated wordings, and the help on getting an export, from resources/importing."""
+"""The apps' translated wordings, from resources/importing."""
 
-import json
 import re
 import tomllib
 import unicodedata
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -14,20 +12,8 @@ MARKS = "\u200e\u200f\u061c\ufeff\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u206
 """Invisible direction and byte-order marks."""
 _PLAIN = str.maketrans("\u202f\u00a0\u2009’", "   '", MARKS)
 _NOT_PLAIN = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
-_WILDCARD = re.compile(r"\*|\{emoji\}")
+_WILDCARD = re.compile(r"\*|\{emoji\}|\{number\}")
 _LONGEST_NOTICE = 300
-
-
-@dataclass(frozen=True)
-class HowTo:
-    app: str
-    steps: str
-
-
-def how_tos() -> list[HowTo]:
-    """How to get an export from each app."""
-    entries = json.loads(resource("importing", "how_to.json").read_text("utf-8"))
-    return [HowTo(**entry) for entry in entries]
 
 
 def plain(text: str) -> str:
@@ -48,14 +34,17 @@ def file_types(kind: str) -> frozenset[str]:
 class Phrases:
     """Wordings that match a whole message, whatever its capitals and final stop.
 
-    In a wording, `*` stands for any words and `{emoji}` for a reaction.
+    In a wording, `*` stands for any words, `{emoji}` for a reaction and `{number}` for a count.
     """
 
     def __init__(self, listed: list[str]) -> None:
         folded = [_fold(wording) for wording in listed]
         self._exact = frozenset(folded)
         patterns = [
-            re.escape(wording).replace(r"\*", ".+").replace(r"\{emoji\}", r"[^\w\s]{1,12}")
+            re.escape(wording)
+            .replace(r"\*", ".+")
+            .replace(r"\{emoji\}", r"[^\w\s]{1,12}")
+            .replace(r"\{number\}", r"\d+")
             for wording in folded
             if _WILDCARD.search(wording)
         ]

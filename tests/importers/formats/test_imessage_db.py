@@ -4,6 +4,35 @@ from contextlib import closing
 
 import pytest
 
+AT_NOON = "2024-03-25 12:00:00"
+
+
+def archived(text):
+    data = text.encode()
+    width = 0 if len(data) < 128 else 2 if len(data) < 2**15 else 4
+    length = {0: b"", 2: b"\x81", 4: b"\x82"}[width] + len(data).to_bytes(width or 1, "little")
+    return b"streamtyped NSString\x01\x94\x84\x01\x2b" + length + data + b"\x86\x84"
+
+
+def test_imessage_reads_archived_text_and_recent_rows_without_touching_the_files(save, rows):
+    path = save(b"", "chat.db")
+    said = ["é", "é" * 100, "é" * 40_000]
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        db.executescript(
+            """PRAGMA journal_mode = WAL;
+            CREATE TABLE handle (id); INSERT INTO handle VALUES ('bo@example.com');
+            CREATE TABLE message (text, attributedBody, handle_id, is_from_me, date);
+            INSERT INTO message VALUES ('old' || char(65532), NULL, 1, 0, 733060800);"""
+        )
+        for text in said:
+            db.execute("INSERT INTO message VALUES (NULL, ?, 1, 1, 733060800e9)", [archived(text)])
+        before = {file: file.read_bytes() for file in path.parent.iterdir()}
+        assert rows(path) == [
+            ("bo@example.com", "old", AT_NOON),
+            *(("Me", t, AT_NOON) for t in said),
+        ]
+        assert before == {file: file.read_bytes() for file in path.parent.iterdir()}
+
 
 @pytest.fixture
 def messages(save):

@@ -202,3 +202,8 @@ def test_an_ios_log_that_lost_its_marks(texts):
 def test_an_unlisted_wording_for_attachments_is_learned_from_the_log(texts):
     log = android("IMG-20240325-WA0001.jpg (faili)\ntazama", "Bo.vcf (faili)", "a.pdf (mpya)")
     assert texts(log) == ["tazama", "a.pdf (mpya)"]
+
+
+def test_the_apps_assistant_is_a_bot(texts):
+    log = "25/03/2024, 10:00 - Ada: ask it\n25/03/2024, 10:01 - Meta AI: Sure!\n\nMore?\n"
+    assert texts(log) == ["ask it"]
