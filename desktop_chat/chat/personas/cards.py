@@ -3,6 +3,8 @@
 import re
 from itertools import pairwise
 
+from desktop_chat.chat.personas.card_macros import fill_macros
+from desktop_chat.chat.personas.card_traits import trait_facts
 from desktop_chat.importers.cards import Card
 from desktop_chat.knowledge.english.lexicon import lexicon
 from desktop_chat.knowledge.english.words import sentences
@@ -14,18 +16,14 @@ _IRREGULAR = {"is": "am", "was": "was", "has": "have", "does": "do", "doesn't": 
 _ANOTHER_CLAUSE = re.compile(r"\b(he|she|him|you)\b|\b(and|but) (?!\w+ss\b)\w+s (\w)", re.I)
 
 
-def fill_names(text: str, card: Card) -> str:
-    text = re.sub(r"\{\{char\}\}|<BOT>", lambda _: card.name, text, flags=re.IGNORECASE)
-    text = re.sub(r"(?:\{\{user\}\}|<USER>)['’]s", "your", text, flags=re.IGNORECASE)
-    return re.sub(r"\{\{user\}\}|<USER>", "you", text, flags=re.IGNORECASE)
-
-
 def card_facts(card: Card) -> list[str]:
-    """Only plain sentences about the character are turned: a wrong fact is worse than none."""
-    names = "|".join(map(re.escape, [card.name, *card.name.split()[:1]]))
+    """Only plain sentences and labelled traits are turned: a wrong fact is worse than none."""
+    called = [card.name, *card.name.split()[:1], card.nickname or card.name]
+    names = "|".join(map(re.escape, called))
     about = re.compile(rf"(?:{names}|He|She) ((?:never |always |often )?)([\w']+s|doesn't) (.+)")
     facts = []
-    for line in fill_names(f"{card.description}\n{card.personality}", card).splitlines():
+    text = f"{fill_macros(card.about, card)}\n{fill_macros(card.personality, card)}"
+    for line in text.splitlines():
         for sentence in sentences(line):
             if sentence.startswith(("I ", "I'm ", "My ")):
                 facts.append(sentence)
@@ -36,13 +34,15 @@ def card_facts(card: Card) -> list[str]:
                 rest = re.sub(r"\b(?:his|her)(?= \w)", "my", rest)
                 if rest:
                     facts.append(f"I {adverb}{_IRREGULAR.get(verb) or lexicon().base(verb)} {rest}")
-    return [fact for fact in facts if len(fact) <= MAX_FACT_CHARACTERS][:MAX_FACTS]
+    facts += trait_facts(text, called)
+    return [fact for fact in dict.fromkeys(facts) if len(fact) <= MAX_FACT_CHARACTERS][:MAX_FACTS]
 
 
 def card_replies(card: Card) -> list[tuple[str, str]]:
-    return [
-        (fill_names(prompt.text, card), fill_names(reply.text, card))
+    pairs = [
+        (fill_macros(prompt.text, card), fill_macros(reply.text, card))
         for prompt, reply in pairwise(card.examples)
-        if (prompt.sender, reply.sender) == ("user", "char") and prompt.text and reply.text
+        if (prompt.sender, reply.sender) == ("user", "char")
         if prompt.conversation == reply.conversation
     ]
+    return [pair for pair in pairs if all(pair)]

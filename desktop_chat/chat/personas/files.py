@@ -12,7 +12,8 @@ from sqlite_utils import Database
 from desktop_chat.chat.imitation.manner import load_manner, manner_from, save_manner
 from desktop_chat.chat.imitation.secrets import gives_away
 from desktop_chat.chat.personas import manage as personas
-from desktop_chat.chat.personas.cards import card_facts, card_replies, fill_names
+from desktop_chat.chat.personas.card_macros import fill_macros
+from desktop_chat.chat.personas.cards import card_facts, card_replies
 from desktop_chat.chat.personas.starters import shipped_starters
 from desktop_chat.chat.personas.versions import use_version
 from desktop_chat.chat.taught.lessons import TaughtReplies
@@ -145,7 +146,7 @@ def _damaged(path: Path) -> UserError:
 
 def _import_card(db: Database, path: Path) -> Persona:
     card = read_card(path)
-    description, greeting = (fill_names(t, card) for t in (card.description, card.first_message))
+    description, greeting = (fill_macros(t, card) for t in (card.about, card.first_message))
     manifest = _Manifest(card.name, description, greeting, card_facts(card), card_replies(card))
     return _add(db, manifest, None, path)
 
