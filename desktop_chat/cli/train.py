@@ -7,7 +7,7 @@ from typing import get_args
 import click
 
 from desktop_chat.chat.voices.job import VoiceJob
-from desktop_chat.chat.voices.records import Failed, Finished, Progress, VoiceRequest
+from desktop_chat.chat.voices.records import Failed, Finished, Portrait, Progress, VoiceRequest
 from desktop_chat.cli.common import emit, json_option, note
 from desktop_chat.core.errors import UserError
 from desktop_chat.importers.reading.chats import DateOrder
@@ -24,7 +24,12 @@ _DAY = click.DateTime(["%Y-%m-%d"])
     metavar="NAME",
     help="Whom to learn; repeat for each of their names.",
 )
-@click.option("--me", multiple=True, metavar="NAME", help="Your own name in the export.")
+@click.option(
+    "--me",
+    multiple=True,
+    metavar="NAME",
+    help="Your own name in the export. Give it as --speaker too, to learn your own voice.",
+)
 @click.option("--persona", "persona_name", metavar="NAME", help="By default, the speaker's name.")
 @click.option(
     "--max-seconds",
@@ -109,15 +114,29 @@ def _report(done: Finished, as_json: bool) -> None:
     for sentence in done.notes:
         note(sentence)
     keys = ("persona", "messages", "added", "seconds", "perplexity_before", "perplexity_after")
-    lines = [f"{done.persona} is ready: an imitation, from {done.messages:,} of their messages."]
+    what, whose = ("your own voice", "your") if done.is_own_voice else ("an imitation", "their")
+    lines = [f"{done.persona} is ready: {what}, from {done.messages:,} of {whose} messages."]
+    if done.portrait:
+        lines += _portrait_lines(done.portrait)
     if done.perplexity_before and done.perplexity_after:
         lines.append(
-            "Perplexity per character on their latest messages: "
+            f"Perplexity per character on {whose} latest messages: "
             f"{done.perplexity_before:.2f} before, {done.perplexity_after:.2f} after."
         )
     for each in done.comparisons:
         lines += [f"\n> {each.prompt}", f"  before: {each.before}", f"  after:  {each.after}"]
     emit(as_json, {key: getattr(done, key) for key in keys}, "\n".join(lines))
+
+
+def _portrait_lines(portrait: Portrait) -> list[str]:
+    parts = {
+        "Usual length": f"{portrait.length} {portrait.length_unit}{'s' * (portrait.length != 1)}",
+        "Favourite words": ", ".join(portrait.words),
+        "Favourite emoji": " ".join(portrait.emoji),
+        "Busiest hours": portrait.hours and "{}:00 to {}:00".format(*portrait.busiest_hours),
+        "Facts to review": portrait.to_review,
+    }
+    return [f"  {title}: {value}" for title, value in parts.items() if value]
 
 
 def _go_back(name: str, as_json: bool) -> None:

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+from desktop_chat.chat.voices.markup import as_seen
 from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.private_details import MASK, mask_chat
@@ -25,12 +26,18 @@ def cast_roles(
     where = ", ".join(file.name for file in request.files) or f"the history of {request.name}"
     persona = {name for wanted in request.speakers for name in _matches(wanted, names, where)}
     user = {name for wanted in request.me for name in _matches(wanted, names, where)}
-    if both := persona & user:
-        raise UserError(f'"{min(both)}" cannot be both you and the person to learn.')
     roles: dict[str, Role] = {name: role for name, role in known.items() if role != "other"}
+    if speaker_is_user(
+        request
+    ):  # Whoever an earlier import took for the user is someone else after all.
+        roles.update({name: "other" for name, role in known.items() if role == "user"})
     roles.update(dict.fromkeys(user, "user"))
     roles.update(dict.fromkeys(persona, "persona"))
     return roles
+
+
+def speaker_is_user(request: VoiceRequest) -> bool:
+    return not set(map(_plain, request.speakers)).isdisjoint(map(_plain, request.me))
 
 
 def _matches(wanted: str, names: Sequence[str], where: str) -> list[str]:
@@ -86,6 +93,10 @@ def only_new(
     Chats and contacts get renamed between exports and some apps drop the seconds, so a message is
     known by its minute and its text, each as many times as it was sent.
     """
+    messages = [
+        message if (text := as_seen(message.text)) == message.text else replace(message, text=text)
+        for message in messages
+    ]
     left = Counter(map(_key, stored))
     unknown = []
     for message, text in zip(messages, masked_texts(messages), strict=True):
@@ -134,5 +145,5 @@ def _is_masked_form(stored: str, text: str) -> bool:
 
 
 def _key(message: Message | SavedMessage) -> _Key:
-    time = message.time
-    return (time.replace(second=0, microsecond=0) if time else message.sender), message.text
+    time, text = message.time, as_seen(message.text)  # Earlier releases stored emoji as codes.
+    return (time.replace(second=0, microsecond=0) if time else message.sender), text

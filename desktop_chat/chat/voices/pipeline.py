@@ -13,14 +13,17 @@ from sqlite_utils import Database
 from desktop_chat.chat.imitation.manner import find_manner, save_manner
 from desktop_chat.chat.personas import manage as personas
 from desktop_chat.chat.personas.versions import IMITATION, MIN_MESSAGES, advice_on_size
-from desktop_chat.chat.voices.history import cast_roles, only_new, without_left_out
+from desktop_chat.chat.voices.history import cast_roles, only_new, speaker_is_user, without_left_out
 from desktop_chat.chat.voices.namesakes import persona_name
+from desktop_chat.chat.voices.own import is_own_voice, mark_own_voice
+from desktop_chat.chat.voices.portrait import draw_portrait
 from desktop_chat.chat.voices.progress import Reporter
 from desktop_chat.chat.voices.records import Finished, Progress, VoiceRequest
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Persona, SavedMessage
 from desktop_chat.importers.exports import Export, read_exports
+from desktop_chat.importers.reading.chats import describe_skipped
 from desktop_chat.knowledge.erasure.mistakes import worth_reading
 from desktop_chat.knowledge.erasure.tombstones import Erased, without_blanked
 from desktop_chat.knowledge.knowledge import Knowledge
@@ -52,6 +55,8 @@ def learn_voice(request: VoiceRequest, send: Callable[[Progress], None]) -> Fini
             del export  # Training needs the memory.
         elif persona is None:
             raise UserError(f'There is no learned persona named "{request.name}". Give an export.')
+        if request.speakers and request.me:
+            mark_own_voice(persona, is_own=speaker_is_user(request))
         history = imports.read_history(db, persona.id)
         own = [message.text for message in history if message.role == "persona"]
         trains = request.max_seconds != 0 and len(own) >= MIN_MESSAGES
@@ -70,8 +75,18 @@ def learn_voice(request: VoiceRequest, send: Callable[[Progress], None]) -> Fini
             from desktop_chat.chat.voices.train import train_version
 
             measured = train_version(db, persona, history, request, report)._asdict()
-    seconds, notes = round(report.elapsed_s(), 1), tuple(report.notes)
-    return Finished(persona.id, persona.name, len(own), added, seconds, notes=notes, **measured)
+        portrait = draw_portrait(db, persona, history)
+    return Finished(
+        persona.id,
+        persona.name,
+        len(own),
+        added,
+        round(report.elapsed_s(), 1),
+        notes=tuple(report.notes),
+        portrait=portrait,
+        is_own_voice=is_own_voice(persona),
+        **measured,
+    )
 
 
 def _as_begun(request: VoiceRequest, unfinished: Path) -> VoiceRequest:
@@ -139,7 +154,7 @@ def _import(
         "left out by you": len(export.messages) - len(kept),
         "already imported or erased": len(kept) - len(fresh),
     }
-    if counts := ", ".join(f"{count:,} {reason}" for reason, count in uncounted.items() if count):
+    if counts := describe_skipped(uncounted):
         report.notes.append(f"Not added: {counts}.")
     report.notes += export.notes
     return persona, len(fresh)

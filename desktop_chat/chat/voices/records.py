@@ -26,6 +26,7 @@ class VoiceRequest:
     speakers: tuple[str, ...] = ()
     """One person's names, as the exports spell them."""
     me: tuple[str, ...] = ()
+    """The user's names. If one is a speaker's too, the voice is the user's own."""
     persona_name: str | None = None
     """The first speaker's name, unless given. A learned persona of that name is trained again."""
     max_seconds: float | None = None
@@ -74,6 +75,28 @@ class Comparison:
 
 
 @dataclass(frozen=True, slots=True)
+class Portrait:
+    length: int
+    """The median message's, in `length_unit`."""
+    length_unit: Literal["word", "character"]
+    question_share: float
+    words: tuple[str, ...]
+    emoji: tuple[str, ...]
+    hours: tuple[int, ...]
+    """Messages in each hour of the day; empty if the export has no times."""
+    to_review: int
+    facts: tuple[str, ...]
+    """A few of the person's own facts that await review."""
+
+    @property
+    def busiest_hours(self) -> tuple[int, int]:
+        """When the busiest three hours begin and end."""
+        around = self.hours * 2
+        start = max(range(24), key=lambda hour: (sum(around[hour : hour + 3]), around[hour + 1]))
+        return start, (start + 3) % 24
+
+
+@dataclass(frozen=True, slots=True)
 class Finished:
     persona_id: int
     persona: str
@@ -88,6 +111,8 @@ class Finished:
     comparisons: tuple[Comparison, ...] = ()
     notes: tuple[str, ...] = ()
     """Sentences for the user: too little data, what was skipped or left out."""
+    portrait: Portrait | None = None
+    is_own_voice: bool = False
 
 
 @dataclass(frozen=True, slots=True)

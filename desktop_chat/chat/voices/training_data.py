@@ -1,12 +1,14 @@
 """What a voice may learn from: its history less erased words and private details."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import datetime, timedelta
 
 from sqlite_utils import Database
 
 from desktop_chat.chat.imitation.secrets import PRIVATE_SHARE, is_telling, words_of
+from desktop_chat.chat.voices.markup import without_codes
 from desktop_chat.core.private_details import MASK
 from desktop_chat.core.records import Persona, SavedMessage
 from desktop_chat.knowledge.erasure.erase import GAP, Erased
@@ -21,6 +23,7 @@ from desktop_chat.store.corrections import list_corrections
 from desktop_chat.store.imports import read_history
 
 CORRECTION_REPEATS = 3
+BURST = timedelta(seconds=20)
 
 
 def training_data(
@@ -35,11 +38,12 @@ def training_data(
         return GAP not in text and not is_private and not erased.holds(text)
 
     def sessions_of(messages: Sequence[tuple[SavedMessage, str]]) -> list[Session]:
-        return make_sessions(
-            message if text == message.text else replace(message, text=text)
+        kept = [
+            message if words == message.text else replace(message, text=words)
             for message, text in messages
-            if usable(text)
-        )
+            if usable(text) and (words := without_codes(text))
+        ]
+        return make_sessions(_parted_where_one_sided(kept))
 
     sessions, held_out = hold_out(sessions_of(imported))
     if with_chats:
@@ -48,6 +52,23 @@ def training_data(
         if usable(prompt) and usable(reply):
             sessions += [pair_session(prompt, reply)] * CORRECTION_REPEATS
     return sessions, held_out
+
+
+def _parted_where_one_sided(messages: Sequence[SavedMessage]) -> Iterator[SavedMessage]:
+    """Where the other side is missing, each burst of messages becomes a conversation of its own.
+
+    Otherwise answers to different questions would be learned as one run.
+    """
+    two_sided = {message.conversation_id for message in messages if message.role != "persona"}
+    burst = 0
+    latest: dict[int, datetime | None] = {}
+    for message in messages:
+        if message.conversation_id in two_sided:
+            yield message
+            continue
+        before, latest[message.conversation_id] = latest.get(message.conversation_id), message.time
+        burst += not (before and message.time and message.time - before <= BURST)
+        yield replace(message, conversation_id=-burst)
 
 
 def _private_words(messages: Sequence[tuple[SavedMessage, str]]) -> set[str]:

@@ -95,7 +95,6 @@ def test_a_persons_names_merge_and_i_can_say_later_who_i_am(db, export):
     ("options", "cause"),
     [
         ({"speakers": ("Ida",)}, '"Ida".*chat.txt.*"Kit", "Oda"'),
-        ({"me": ("Oda",)}, "both"),
         ({"left_out_words": ("innit",)}, "No message"),
         ({"persona_name": "Mira"}, "not a learned persona"),
     ],

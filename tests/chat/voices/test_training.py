@@ -16,6 +16,7 @@ from desktop_chat.chat.voices import train as voice_training
 from desktop_chat.chat.voices.job import VoiceJob
 from desktop_chat.chat.voices.pipeline import learn_voice
 from desktop_chat.chat.voices.records import Cancelled, VoiceRequest
+from desktop_chat.chat.voices.training_data import training_data
 from desktop_chat.chat.writing.loading import writer_for
 from desktop_chat.cli.main import cli
 from desktop_chat.core import paths
@@ -27,6 +28,7 @@ from desktop_chat.models.reply.network import ReplyModel
 from desktop_chat.models.reply.tokenizer import Subwords
 from desktop_chat.models.reply.trainable import Generator
 from desktop_chat.store.corrections import add_correction
+from desktop_chat.store.imports import read_history
 
 AGAIN = VoiceRequest(persona_name="Oda", max_seconds=600)
 
@@ -144,3 +146,18 @@ def test_the_job_dies_with_its_parent(db, export):
         # The pipe closes only once the child, which shares it, has gone.
         parent.stderr.read()
     assert persona_named(db, "Oda").version is None
+
+
+def test_a_one_sided_export_teaches_each_burst_alone(db, tiny_model, tmp_path):
+    sent = [
+        {"ID": 1, "Timestamp": f"2026-02-01 10:{minute:02}:0{second}", "Contents": text}
+        for minute in range(25)
+        for second, text in enumerate(["well :fox_face:", "proper lush"])
+    ]
+    (tmp_path / "messages.json").write_text(json.dumps(sent))
+    request = VoiceRequest((tmp_path / "messages.json",), ("Me",), max_seconds=600)
+    done = learn_voice(request, lambda event: None)
+    assert done.perplexity_after < done.perplexity_before
+    history = read_history(db, done.persona_id)
+    sessions, _ = training_data(db, persona_named(db, "Me"), history, with_chats=False)
+    assert set(learned_texts(sessions)) == {"well 🦊\nproper lush"}
