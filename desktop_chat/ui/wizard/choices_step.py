@@ -12,8 +12,9 @@ from desktop_chat.chat.personas.versions import CONSENT
 from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.ui.kit import wording
 from desktop_chat.ui.kit.layouts import STRETCH, card, column, frame, row
-from desktop_chat.ui.kit.rows import MOST_ROWS, Row, RowList
+from desktop_chat.ui.kit.rows import MOST_ROWS, Row
 from desktop_chat.ui.kit.widgets import captioned, label, line_field
+from desktop_chat.ui.wizard.fitted_rows import FittedRows
 
 if TYPE_CHECKING:
     from desktop_chat.chat.voices.survey import Survey
@@ -32,7 +33,7 @@ class ChoicesStep(QWidget):
         self.words = line_field(
             "Leave out messages with these words", "Words or phrases, with commas between them"
         )
-        self.chats = RowList("Leave out these chats", checkable=True)
+        self.chats = FittedRows("Leave out these chats")
         between = label("to", wrap=False)
         self._dates = frame(
             column(self.skip_dates, row(19, self.first, between, self.last, STRETCH))
@@ -40,7 +41,7 @@ class ChoicesStep(QWidget):
         self._chats = frame(column(captioned(self.chats)))
         marked = "The persona will always be marked as an imitation."
         masked = "Phone and card numbers, e-mail addresses, links, codes and passwords."
-        consent = card(
+        self._consent = card(
             label("Consent", "strong"), label(f"{CONSENT} {marked}", "muted"), self.consent
         )
         left_out = card(
@@ -51,11 +52,20 @@ class ChoicesStep(QWidget):
             self._chats,
             gap=12,
         )
-        self.setLayout(column(consent, left_out, STRETCH, gap=12))
+        self.setLayout(column(self._consent, left_out, STRETCH, gap=12))
         self.setFocusProxy(self.consent)
         self.consent.toggled.connect(self.changed)
         for field in (self.first, self.last):
             self.skip_dates.toggled.connect(field.setEnabled)
+
+    @property
+    def ready(self) -> bool:
+        return self._consent.isHidden() or self.consent.isChecked()
+
+    def ask_consent(self, is_needed: bool) -> None:
+        """One's own voice needs nobody's."""
+        self._consent.setVisible(is_needed)
+        self.setFocusProxy(self.consent if is_needed else self.hide_details)
 
     def show_survey(self, survey: "Survey") -> None:
         self.consent.setChecked(False)
@@ -72,7 +82,6 @@ class ChoicesStep(QWidget):
                 for chat in survey.chats[:MOST_ROWS]
             ]
         )
-        self.chats.fit_rows(4)
         self._chats.setVisible(len(survey.chats) > 1)
 
     def applied_to(self, request: VoiceRequest) -> VoiceRequest:

@@ -46,7 +46,8 @@ class FilesStep(QWidget):
 
         guides = json.loads(paths.resource("ui", "export_guides.json").read_bytes())
         app = choice_field("App", guides.items())
-        app.setMinimumContentsLength(20)
+        app.setMinimumContentsLength(max(map(len, guides)) - 4)
+        app.setMaxVisibleItems(len(guides))
         guide = label(app.currentData(), "muted")
         app.currentIndexChanged.connect(lambda: guide.setText(app.currentData()))
         heading = label("How to get an export from", "strong", wrap=False)

@@ -3,18 +3,26 @@
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop_chat.chat.personas.manage import MAX_NAME_CHARACTERS
 from desktop_chat.chat.personas.versions import advice_on_size
+from desktop_chat.importers.reading.chats import describe_skipped
 from desktop_chat.ui.kit import wording
 from desktop_chat.ui.kit.layouts import STRETCH, column, halves, refill
-from desktop_chat.ui.kit.rows import MOST_ROWS, Row, RowList
+from desktop_chat.ui.kit.rows import MOST_ROWS, Row
 from desktop_chat.ui.kit.widgets import captioned, label, line_field
+from desktop_chat.ui.wizard.fitted_rows import FittedRows
 
 if TYPE_CHECKING:
     from desktop_chat.chat.voices.survey import Speaker, Survey
+
+_HINT = (
+    "If one person has several names across apps, tick them all. "
+    "To learn your own voice, tick yourself in both lists."
+)
+_OWN_HINT = "This will be your own voice: it writes as you do."
 
 
 class PeopleStep(QWidget):
@@ -22,29 +30,39 @@ class PeopleStep(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.speakers = RowList("Whose voice should it learn?", checkable=True)
-        self.me = RowList("Which one is you?", checkable=True)
+        self.speakers = FittedRows("Whose voice should it learn?")
+        self.me = FittedRows("Which one is you?")
         self.name = line_field("Name of the persona")
         self.name.setMaxLength(MAX_NAME_CHARACTERS)
         self.summary = label(look="muted")
         self.advice = label(look="problem")
         self._sample_heading = label(look="section")
         self._samples = column(gap=5)
-        hint = label("If one person has several names across apps, tick them all.", "small")
+        self.hint = label(_HINT, "small")
         lists = halves(captioned(self.speakers), captioned(self.me))
-        parts = (self.summary, 4, lists, hint, self.advice, self._sample_heading, self._samples)
+        parts = (
+            self.summary,
+            4,
+            lists,
+            self.hint,
+            self.advice,
+            self._sample_heading,
+            self._samples,
+        )
         self.setLayout(column(*parts, 4, captioned(self.name), STRETCH))
         self.setFocusProxy(self.speakers)
-        for rows, other in ((self.speakers, self.me), (self.me, self.speakers)):
+        for rows in (self.speakers, self.me):
             rows.chosen.connect(self._show_samples)
-            rows.selectionModel().selectionChanged.connect(
-                lambda ticked, _, other=other: self._ticked(ticked, other)
-            )
+            rows.selectionModel().selectionChanged.connect(self._ticked)
         self.name.textChanged.connect(self.changed)
 
     @property
     def ready(self) -> bool:
         return bool(self.speakers.selected_items() and self.name.text().strip())
+
+    @property
+    def is_own_voice(self) -> bool:
+        return not set(self.speakers.selected_items()).isdisjoint(self.me.selected_items())
 
     @property
     def typed_name(self) -> str | None:
@@ -59,20 +77,18 @@ class PeopleStep(QWidget):
         ]
         for view in (self.speakers, self.me):
             view.show_rows(rows)
-            view.fit_rows(4)
-        reasons = ", ".join(f"{n:,} {reason}" for reason, n in survey.skipped.items() if n)
+        reasons = describe_skipped(survey.skipped)
         left_out = f"Skipped: {reasons}." if reasons else ""
         amount = _amount(survey.messages, survey.first, survey.last)
         self.summary.setText(" ".join((f"{amount}.", left_out, *survey.notes)))
         self.name.setText("")
-        self.advice.hide()
+        if len(survey.speakers) == 1:  # A one-sided export leaves nothing to choose.
+            self.speakers.selectAll()
+        self._ticked()
         self._show_samples(survey.speakers[0])
 
-    def _ticked(self, ticked: QItemSelection, other: RowList) -> None:
-        """Nobody is both the learned person and the user."""
-        for index in ticked.indexes():
-            same = other.spoken.index(index.row())
-            other.selectionModel().select(same, QItemSelectionModel.SelectionFlag.Deselect)
+    def _ticked(self) -> None:
+        self.hint.setText(_OWN_HINT if self.is_own_voice else _HINT)
         chosen = self.speakers.selected_items()
         if not self.name.isModified():
             self.name.setText(chosen[0].name if chosen else "")

@@ -18,7 +18,9 @@ class ProgressStep(QWidget):
         self.bar = QProgressBar(maximum=1000, textVisible=False)
         self.bar.setAccessibleName("Progress")
         self.plot = LossPlot()
-        caption = label("How surprised it is by the person's words. Lower is better.", "section")
+        caption = label(
+            "How surprised it is by each of the person's words. Lower is better.", "section"
+        )
         plot = card(caption, self.plot, grow=self.plot)
         top = row(self.stage, self.time_left, grow=self.stage)
         self.setLayout(column(top, self.bar, self.advice, 4, plot, gap=10, grow=plot))

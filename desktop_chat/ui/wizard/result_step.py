@@ -1,4 +1,6 @@
-"""Step five: replies before and after, side by side."""
+"""Step five: the person's portrait, and replies before and after, side by side."""
+
+import math
 
 from PySide6.QtWidgets import QWidget
 
@@ -7,6 +9,7 @@ from desktop_chat.chat.voices.records import Comparison, Finished
 from desktop_chat.ui.kit import wording
 from desktop_chat.ui.kit.layouts import STRETCH, column, frame, halves, refill, row
 from desktop_chat.ui.kit.widgets import Emblem, label
+from desktop_chat.ui.wizard.portrait import PortraitCard
 
 
 class ResultStep(QWidget):
@@ -16,18 +19,27 @@ class ResultStep(QWidget):
         self.heading = label(look="heading")
         self.summary = label(look="muted")
         self.comparisons = column(gap=12)
-        words = column(self.heading, label(IMITATION, "small"), gap=1)
+        self.kind = label(look="small")
+        self.portrait = PortraitCard()
+        words = column(self.heading, self.kind, gap=1)
         top = row(self._avatar, words, gap=12, grow=words)
-        self.setLayout(column(top, self.summary, self.comparisons, STRETCH, gap=12))
+        self.setLayout(column(top, self.summary, self.portrait, self.comparisons, STRETCH, gap=12))
 
     def show_result(self, result: Finished) -> None:
         self._avatar.set_name(result.persona)
-        self.heading.setText(f"{result.persona} is ready")
+        self.heading.setText(f"{'Your voice' if result.is_own_voice else result.persona} is ready")
+        own = f"It is the persona “{result.persona}”, learned from your messages."
+        self.kind.setText(own if result.is_own_voice else IMITATION)
+        self.portrait.setVisible(result.portrait is not None)
+        if result.portrait:
+            self.portrait.show_portrait(result.portrait)
         sentences = [f"It has {wording.count(result.messages, 'message')} to go by."]
-        if (before := result.perplexity_before) and (after := result.perplexity_after):
+        before, after = result.perplexity_before or 1, result.perplexity_after or 1
+        if after < before:
+            # Surprise is the plot's measure, the logarithm of perplexity. A share needs no unit.
+            gain = max(0.01, 1 - math.log(after) / math.log(before))
             sentences.append(
-                f"On messages kept aside, its uncertainty about each next letter (perplexity) "
-                f"went from {before:.2f} to {after:.2f}."
+                f"It is {gain:.0%} less surprised by unseen messages than it was before."
             )
         self.summary.setText(" ".join((*sentences, *result.notes)))
         titles = frame(halves(label("Before", "section"), label("After", "section")))

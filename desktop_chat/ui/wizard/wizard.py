@@ -29,12 +29,14 @@ if TYPE_CHECKING:
 
 FILES, PEOPLE, CHOICES, LEARNING, RESULT = range(5)
 _Step = TypeVar("_Step", bound=QWidget)
-_STEP_NAMES = ("Export", "People", "Privacy", "Learn", "Compare")
+_STEP_NAMES = ("Export", "People", "Privacy", "Learn", "Portrait")
 
 
 class Wizard(QWidget):
     status_changed = Signal(str)
     """A caption for the sidebar's button."""
+    review_wanted = Signal(int)
+    """Show the facts that await review for this persona."""
 
     def __init__(self, services: Services, parent: QWidget) -> None:
         super().__init__(parent)
@@ -67,6 +69,7 @@ class Wizard(QWidget):
 
         self.training.happened.connect(self._on_event)
         services.replaced.connect(self._start_over)
+        services.erased.connect(self._drop_result)
         self._go_to(FILES)
 
     # Each step is built when first needed: building all at once would stall the window.
@@ -96,7 +99,9 @@ class Wizard(QWidget):
 
     @cached_property
     def result(self) -> ResultStep:
-        return self._placed(RESULT, ResultStep())
+        step = self._placed(RESULT, ResultStep())
+        step.portrait.review_wanted.connect(lambda: self.review_wanted.emit(self._persona_id))
+        return step
 
     @property
     def step(self) -> int:
@@ -135,6 +140,11 @@ class Wizard(QWidget):
     def _start_over(self) -> None:
         if not self.running:
             self._survey(())
+
+    def _drop_result(self) -> None:
+        """Its facts and words may be among those erased."""
+        if self.step == RESULT:
+            self._start_over()
 
     def _survey(self, files: tuple[Path, ...]) -> None:
         order = self.files.date_order.currentData()
@@ -190,6 +200,8 @@ class Wizard(QWidget):
             self._go_to(self.step - 1)
 
     def _go_to(self, step: int) -> None:
+        if step == CHOICES:
+            self.choices.ask_consent(not self.people.is_own_voice)
         self._stack.setCurrentIndex(step)
         for number, mark in enumerate(self._marks):
             mark.setEnabled(number <= step)
@@ -204,7 +216,7 @@ class Wizard(QWidget):
         if self.step == PEOPLE:
             ready = self.people.ready
         elif self.step == CHOICES:
-            onward, ready = "Start learning", self.choices.consent.isChecked()
+            onward, ready = "Start learning", self.choices.ready
         elif self.step == LEARNING:
             back, onward, ready = "Stop" if self.running else "Back", "Resume", not self.running
         elif self.step == RESULT:
