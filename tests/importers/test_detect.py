@@ -14,6 +14,8 @@ LOOKALIKE = log(*(f"Ada > thought {n}" for n in range(8)), "Bo > note: bring cas
 def test_a_file_that_is_mostly_not_understood_is_refused(rows, json_lines):
     with pytest.raises(UserError, match=r"WhatsApp.*8 of its 9 entries"):
         rows(LOOKALIKE)
+    with pytest.raises(UserError, match="9 of its 11 entries"):
+        rows(log("Ada: hi", "Bo left") + "10:02 | Ada | more\n" * 9)
     with pytest.raises(UserError, match="3 of its 4 entries"):
         rows(json_lines({"sender": "Ada", "text": "hi"}, *[{"by": "Bo", "text": "yo"}] * 3))
 

@@ -91,7 +91,9 @@ def _phone_entries(source: Source, reading: Reading) -> Iterator[tuple[str, str,
         if header["sender"]:
             body = "\n".join([header["text"], *lines]).rstrip().split("\n")
             waiting = header["sender"], body, header["time"]
-        elif header["text"].strip():
+            continue
+        reading.skip_stray(line for line in lines if not _DAY_LINE.fullmatch(line.strip()))
+        if header["text"].strip():
             is_known = header["text"] in phrases("kakaotalk", "notices", "deeds", "deleted")
             reading.skip_senderless(is_known_notice=is_known)
     if waiting:
@@ -107,8 +109,7 @@ def _windows_entries(source: Source, reading: Reading) -> Iterator[tuple[str, st
             reading.skip(Skip.NOTICE, len(lines) - len(typed))
         if header["day"]:
             day = header["day"]
-            if stray := sum(bool(line.strip()) for line in typed):
-                reading.skip(Skip.DAMAGED, stray)
+            reading.skip_stray(typed)
         else:
             time = day and f"{day} {header['time']}"
             yield header["sender"], "\n".join([header["text"], *typed]), time

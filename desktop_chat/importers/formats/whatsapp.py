@@ -67,7 +67,9 @@ def read(source: Source, reading: Reading) -> None:
         midnight, time = midnights[date], clocks[clock]
         sender, body = _split_sender(body)
         if not sender:
-            reading.skip_senderless(is_known_notice=is_notice(body))
+            notice, *under = body.split("\n")
+            reading.skip_senderless(is_known_notice=is_notice(notice))
+            reading.skip_stray(under)
         elif isinstance(text := bodies.words(sender, body, marked), Skip):
             reading.skip(text)
         elif midnight is None or time is None:
@@ -97,8 +99,8 @@ def _entries(source: Source, reading: Reading) -> tuple[list[_Entry], bool]:
     def finish_entry() -> None:
         if entries:
             entries[-1] = entries[-1]._replace(body="\n".join([entries[-1].body, *more]))
-        elif above := sum(bool(line.strip()) for line in more):
-            reading.skip(Skip.DAMAGED, above)
+        else:
+            reading.skip_stray(more)
         more.clear()
 
     for line in source.lines():

@@ -63,6 +63,7 @@ def read_text(source: Source, reading: Reading) -> None:
         if not header["sender"]:
             has_dash = header.string[: header.start("text")].rstrip().endswith("-")
             reading.skip_senderless(is_known_notice=has_dash)
+            reading.skip_stray(lines)
             continue
         if (media := _TEXT_MEDIA.match(body)) and media["file"]:
             reading.attachments.add(media["file"])

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -108,6 +108,11 @@ class Reading:
         """A dated line with no sender is a notice, or else a sign of another format."""
         self.skip(Skip.NOTICE)
         self._guessed_notices += not is_known_notice
+
+    def skip_stray(self, lines: Iterable[str]) -> None:
+        """Lines that continue no message."""
+        if count := sum(bool(line.strip()) for line in lines):
+            self.skip(Skip.DAMAGED, count)
 
     def not_understood(self) -> int:
         """How many of the skipped records may be messages that the reader failed to read."""
