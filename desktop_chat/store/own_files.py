@@ -19,7 +19,7 @@ LOOSE_FILES = ("window.json", SETTINGS, "failures.log")
 # What training and importing write into a persona's folder. A new kind of file belongs here.
 _PERSONA_FILES = (
     *("*.safetensors", "*.json", "*.onnx", "*.npy", "*.npz", "picture.*"),
-    *(".lock", ".*.tmp", ".tmp*", "with-chats", "drop-previous"),
+    *(".lock", ".*.tmp", ".tmp*", "with-chats", "drop-previous", "own-voice"),
 )
 
 

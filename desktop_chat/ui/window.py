@@ -23,7 +23,7 @@ from desktop_chat.ui.kit.layouts import column, frame, row
 from desktop_chat.ui.kit.rows import Row
 from desktop_chat.ui.kit.styling import styled
 from desktop_chat.ui.menus import add_menus
-from desktop_chat.ui.persona_view import CHAT, PersonaView
+from desktop_chat.ui.persona_view import CHAT, MEMORY, PersonaView
 from desktop_chat.ui.preferences import LATEST
 from desktop_chat.ui.recovery import RecoveryPage
 from desktop_chat.ui.services import TITLE, Services
@@ -84,6 +84,7 @@ class MainWindow(QMainWindow):
         if self._wizard is None:
             self._wizard = Wizard(self.services, self._stack)
             self._wizard.status_changed.connect(self.sidebar.learn.set_caption)
+            self._wizard.review_wanted.connect(self._review)
             self._stack.addWidget(self._wizard)
         return self._wizard
 
@@ -124,6 +125,11 @@ class MainWindow(QMainWindow):
         self.wizard.setFocus()
         if request:
             self.wizard.start(request)
+
+    def _review(self, persona_id: int) -> None:
+        self._go_to(persona_id)
+        self.show_tab(MEMORY)
+        self.view.page.filter.setCurrentText("To review")
 
     def come_forward(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
