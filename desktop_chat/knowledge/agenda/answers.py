@@ -7,6 +7,7 @@ from desktop_chat.core.events import Event, When
 from desktop_chat.core.records import Proposal
 from desktop_chat.knowledge.agenda import recap, wording
 from desktop_chat.knowledge.agenda.dates import occurrence, on_day
+from desktop_chat.knowledge.agenda.matching import likeliest
 from desktop_chat.knowledge.agenda.scene import Scene
 from desktop_chat.knowledge.agenda.vocabulary import WEEKDAYS
 from desktop_chat.knowledge.english.sentences import capitalised, listing
@@ -28,6 +29,10 @@ def _say(scene: Scene, sentences: Sequence[str], events: Sequence[Event] = ()) -
 
 def _when(scene: Scene) -> Proposal | None:
     event, today = scene.meant(scene.days()), scene.today
+    each = {likeliest(scene.named(one.what), today) for one in scene.reading.events} - {None}
+    if len(each) > 1:
+        events = sorted(filter(None, each), key=lambda e: occurrence(e.when, today).start)
+        return _say(scene, [wording.statement(e, today, in_full=True) for e in events], events)
     if event is None:
         days = None if scene.reading.what else scene.days()
         return _date(scene) if days and scene.reading.act == "asks how long" else None
@@ -150,7 +155,8 @@ def _time(scene: Scene) -> Proposal:
 
 def _confirm(scene: Scene) -> Proposal | None:
     """A reminder and a move are said back, since a misread day would matter. A mention is not."""
-    made, today = store.versions_from(scene.db, scene.message.id)[-1:], scene.today
+    added, today = store.versions_from(scene.db, scene.message.id), scene.today
+    made = added[-1:]
     if not made:
         is_undated = scene.reading.act == "reminds" and scene.reading.events
         return _say(scene, ["Which day should I remind you?"]) if is_undated else None
@@ -160,7 +166,7 @@ def _confirm(scene: Scene) -> Proposal | None:
         again = ", and each time after" * bool(event.when.repeats)
         promise = f"I'll remind you {wording.reminder(event)} {said}{again}"
         return _say(scene, [promise, _HOW_REMINDERS_WORK], made)
-    if scene.reading.act != "moves":
+    if scene.reading.act != "moves" or not added[0].first_id:
         return None
     return _say(scene, [f"okay, so now {wording.statement(event, today)}"], made)
 

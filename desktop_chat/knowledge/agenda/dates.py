@@ -131,7 +131,10 @@ def _range(text: str, today: date, past: bool) -> When | None:
     first: date | None
     if "day" in opening and "month" in closing:
         first = _nearest({**closing, **opening}, today, past)
-    else:
+    else:  # In "Friday to Sunday next week", the week is that of both.
+        week = _PERIOD.search(ends[0]) if _WEEKDAY.search(ends[0]) else None
+        if week:
+            start, ends[0] = f"{start} {week[0]}", ends[0].replace(week[0], "")
         first = days.first if (days := _days(start, today, past, None)) else None
     last = first and _days(ends[0], first, False, None)
     return When(first, max(first, last.last)) if first and last else None

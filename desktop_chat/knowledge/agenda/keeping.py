@@ -94,6 +94,8 @@ def _complete(scene: Scene) -> Iterator[Event]:
         is_errand = old.form == "task" or old.when.first > today
         when = scene.days(past=True) or on_day(today) if is_errand else old.when
         yield _changed(scene, old, state="done", when=when)
+    elif what and not scene.named(what):
+        yield from _happened(scene)
 
 
 def _remind(scene: Scene) -> Iterator[Event]:

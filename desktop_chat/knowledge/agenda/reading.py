@@ -3,7 +3,7 @@
 import functools
 import re
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple, cast, get_args
 
 import numpy as np
@@ -17,6 +17,9 @@ FORMS: tuple[Form, ...] = get_args(Form)
 TAGS = ("", "when", "shift", *FORMS)
 SURE = 0.6
 """Below this chance, a message is taken to do nothing."""
+SURE_OF_IT = 0.85
+"""The same, for changing an event that the message does not name."""
+_LONGEST_GAP = 2
 _CONTEXT_WORDS = 10
 _MOST_CHARACTERS = 1000
 _WORD = re.compile(r"\w+(?:['’]\w+)*|\S")
@@ -71,7 +74,10 @@ def read(before: str, text: str) -> Reading:
     if act == "none" or chances.max() < SURE:
         return Reading()
     spans = _spans(text, tokens, softmax(scores.tokens))
-    return Reading(act, _paired(spans), _joined(spans, "when"), _joined(spans, "shift"))
+    events = _paired(spans)
+    if act in ("moves", "cancels") and not events and chances.max() < SURE_OF_IT:
+        return Reading()
+    return Reading(act, events, _joined(spans, "when"), _joined(spans, "shift"))
 
 
 def _spans(text: str, tokens: Tokens, chances: Vectors) -> list[_Span]:
@@ -81,14 +87,28 @@ def _spans(text: str, tokens: Tokens, chances: Vectors) -> list[_Span]:
         (word, starts[word.start()]) for word in _WORD.finditer(text) if word.start() in starts
     ]
     event = len(TAGS) - len(FORMS)
+    tags = [int(np.argmax([*row[:event], row[event:].sum()])) for _, row in words]
+    _close_gaps(tags, [word[0] for word, _ in words], event)
     spans = []
-    for tag, run in groupby(words, lambda one: np.argmax([*one[1][:event], one[1][event:].sum()])):
-        found, rows = zip(*run, strict=True)
+    for tag, run in groupby(zip(tags, words, strict=True), lambda one: one[0]):
+        found, rows = zip(*(word for _, word in run), strict=True)
         said = " ".join(text[found[0].start() : found[-1].end()].split()).strip(" ,.:;!?-")
         if tag and any(map(str.isalnum, said)):
             form = FORMS[np.sum(rows, axis=0)[event:].argmax()]
+            if form == "thing" and tag == event:  # In "the exam's on Friday", it is a verb.
+                said = re.sub(r"^((?:(?!\bat ).)*)['’]s$", r"\1", said)
             spans.append(_Span(form if tag == event else TAGS[tag], said))
     return spans
+
+
+def _close_gaps(tags: list[int], words: list[str], event: int) -> None:
+    """A few untagged words within a phrase belong to the name around them."""
+    named = [at for at, tag in enumerate(tags) if tag == event]
+    for start, end in pairwise(named):
+        gap = slice(start + 1, end)
+        is_phrase = all(word.isalnum() and word.lower() not in ("and", "or") for word in words[gap])
+        if end - start - 1 <= _LONGEST_GAP and is_phrase and not any(tags[gap]):
+            tags[gap] = [event] * (end - start - 1)
 
 
 def _paired(spans: list[_Span]) -> tuple[Named, ...]:

@@ -37,8 +37,9 @@ class Scene:
 
     @cached_property
     def reading(self) -> Reading:
-        before = [m for m in self.earlier if m.conversation_id == self.message.conversation_id]
-        return read(before[-1].text if before else "", self.message.text)
+        here = ("persona", self.message.conversation_id)
+        before = [m.text for m in self.earlier[-1:] if (m.role, m.conversation_id) == here]
+        return read("".join(before), self.message.text)
 
     @cached_property
     def events(self) -> list[Event]:

@@ -14,6 +14,7 @@ from desktop_chat.knowledge.english.words import first_word, is_plural, listed
 
 _NEAR = {0: "today", 1: "tomorrow", -1: "yesterday"}
 _WEEKS = {0: "this", 1: "next", -1: "last"}
+_POSSESSIVE = r"\w+['’]s "
 _SAID = {
     "thing": ("{what} {is_} {when}", "{what} {was} {when}"),
     "doing": ("you're {what} {when}", "you were {what} {when}"),
@@ -70,6 +71,8 @@ def name(event: Event) -> str:
     is_verb = event.form in ("doing", "task", "did")
     if what[1:2].islower() and (is_verb or (is_word and first not in lexicon().proper)):
         what = what[0].lower() + what[1:]
+    if event.form == "thing" and what[0].islower() and first not in listed("function"):
+        what = f"{'my' if re.match(_POSSESSIVE, what) else 'the'} {what}" if is_word else what
     return swap_persons(what)
 
 
@@ -91,7 +94,7 @@ def statement(
     many = event.form == "thing" and is_plural(re.split(" (?:with|at|for|to|in) ", what)[0])
     if event.state == "cancelled":
         planned = f". It had been planned for {bare(said)}" * in_full
-        return f"{_as_noun(event)} {'were' if many else 'was'} cancelled{planned}"
+        return f"{_as_subject(event)} {'were' if many else 'was'} cancelled{planned}"
     is_over = is_over or when.last < today or event.state == "done"
     if event.state == "done" and event.form == "task":
         return f"you were to {what}, and that was done {said}"
@@ -127,10 +130,12 @@ def bare(said: str) -> str:
     return re.sub("^(on|in|from) ", "", said)
 
 
-def _as_noun(event: Event) -> str:
+def _as_subject(event: Event) -> str:
     if event.form in ("thing", "doing"):
         return name(event)
-    return f"the plan to {name(event)}" if event.form == "task" else f"“{event.what}”"
+    if event.form == "task":
+        return f"the plan to {name(event)}"
+    return f"you told me {name(event)}, but that"
 
 
 def _stretch(when: When, today: date, in_full: bool) -> str:

@@ -44,6 +44,7 @@ def test_what_has_happened_is_the_last_day_that_fits():
 def test_a_stretch_has_both_ends():
     assert resolve("next week", WEDNESDAY) == When(march(8), march(14))
     assert resolve("from the 10th to the 12th of March", WEDNESDAY) == When(march(10), march(12))
+    assert resolve("Friday to Sunday next week", WEDNESDAY) == When(march(12), march(14))
 
 
 def test_a_move_keeps_what_it_does_not_say():
