@@ -1,5 +1,9 @@
-"""Train the network on the prepared examples: `python -m training.agenda.fit [EPOCHS]`."""
+"""Train the network on the prepared examples: `python -m training.agenda.fit [--afresh]`.
 
+It trains the upper layers of the shipped network further, which a processor can do in minutes.
+"""
+
+import argparse
 import json
 import lzma
 import sys
@@ -20,7 +24,7 @@ from training.encoders.fitting import fit
 from training.encoders.network import Network
 from training.encoders.pretrained import pretrained_file
 
-_UNKNOWN = -100
+_UNKNOWN, _KEPT_LAYERS = -100, 3
 
 
 class _Labelled(NamedTuple):
@@ -51,23 +55,27 @@ def _loss(network: Network, batch: Sequence[_Labelled]) -> Tensor:
     return cross_entropy(whole, acts, label_smoothing=0.03) + 1.5 * tagging / known
 
 
-def train(prepared: Path, into: Path, epochs: int) -> None:
+def train(prepared: Path, into: Path, *, afresh: bool) -> None:
     examples = [Example(*row) for row in json.loads(lzma.decompress(prepared.read_bytes()))]
     acts = sorted({example.act for example in examples})
     labelled = [_labelled(example, acts) for example in examples]
     print(f"{sum(len(one.tokens.ids) for one in labelled):,} tokens an epoch", file=sys.stderr)
-    network = files.load(pretrained_file(), len(acts), len(TAGS))
+    network = files.load(pretrained_file() if afresh else tuned_file(NETWORK), len(acts), len(TAGS))
+    for part in (network.places, network.types, network.norm, *network.layers[:_KEPT_LAYERS]):
+        part.requires_grad_(afresh)
     fit(
         network,
         labelled,
         _loss,
         length=lambda one: len(one.tokens.ids),
-        epochs=epochs,
-        rate=1.5e-4,
-        batch_size=128,
+        epochs=3 if afresh else 1,
+        rate=1.5e-4 if afresh else 8e-5,
+        batch_size=128 if afresh else 32,
     )
     files.save(network, into, {"acts": acts})
 
 
 if __name__ == "__main__":
-    train(EXAMPLES, tuned_file(NETWORK), int(sys.argv[1]) if sys.argv[1:] else 3)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--afresh", action="store_true", help="start from the published MiniLM")
+    train(EXAMPLES, tuned_file(NETWORK), afresh=parser.parse_args().afresh)

@@ -33,7 +33,7 @@ def main() -> None:
             chat.say(plan)
         agenda, name = chat.app.agenda, chat.persona.name
         for corpus, turns in by_corpus.items():
-            sample = random.Random(0).sample(turns, min(count, len(turns)))
+            sample = random.Random(1).sample(turns, min(count, len(turns)))
             answered = planned = changed = 0
             for before, text in sample:
                 started = chat.app.conversations.start(chat.persona)

@@ -16,11 +16,10 @@ from training.agenda.lines import EXAMPLES, Example, Span, filled, sections, unm
 from training.agenda.real import Turn
 from training.data import data_path
 
-_SHARES = {"plans": 18, "none": 17, "moves": 7, "asks when": 6, "asks what is on": 5}
+_SHARES = {"plans": 18, "none": 17, "moves": 10, "asks when": 8, "asks what is on": 5}
 _SHARES |= {"cancels": 5, "reminds": 5, "completes": 4, "happened": 3, "asks whether": 3}
-_OTHER_SHARE, _REAL_SHARE, _CLINC_SHARE = 1.6, 0.33, 0.04
-_COPIES = 8
-"""Of each labelled real turn, after different turns."""
+_OTHER_SHARE, _REAL_SHARE, _CLINC_SHARE = 1.6, 0.2, 0.03
+_LONGEST = 140
 _CLINC_ACTS = {"date": "asks the date", "calendar": "asks what is on"}
 _CLINC_ACTS["reminder"] = "asks for reminders"
 _CLINC_UNSURE = re.compile(r"calendar|remind|todo|time|meeting|reserv|alarm|greeting|book|pto|due")
@@ -87,7 +86,7 @@ def _mistyped(text: str, spans: list[Span], rng: random.Random) -> str:
 
 def examples(count: int, rng: random.Random) -> list[Example]:
     every = [turn for _, turn in real.turns(held_out=False)]
-    turns = [turn for turn in every if real.is_ordinary(turn.text)]
+    turns = [turn for turn in every if len(turn.text) < _LONGEST and real.is_ordinary(turn.text)]
     lines = sections("telling") | sections("asking") | sections("other")
     acts = rng.choices(
         list(lines),
@@ -101,13 +100,12 @@ def examples(count: int, rng: random.Random) -> list[Example]:
     ]
     labels = real.labels()
     for turn in {turn.key: turn for turn in every if turn.key in labels}.values():
-        befores = [turn.before, "", *(one.before for one in rng.sample(turns, _COPIES - 2))]
-        found += [Example(before, turn.text, *labels[turn.key]) for before in befores]
+        found.append(Example(turn.before * (rng.random() < 0.6), turn.text, *labels[turn.key]))
     return found + rng.sample(list(clinc()), round(count * _CLINC_SHARE))
 
 
 def main() -> None:
-    found = examples(int(sys.argv[1]) if sys.argv[1:] else 130_000, random.Random(0))
+    found = examples(int(sys.argv[1]) if sys.argv[1:] else 7000, random.Random(1))
     found = [one._replace(before=context(one.before)) for one in found]
     EXAMPLES.parent.mkdir(parents=True, exist_ok=True)
     EXAMPLES.write_bytes(lzma.compress(json.dumps(found).encode(), preset=2))

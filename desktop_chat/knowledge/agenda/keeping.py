@@ -11,7 +11,7 @@ from desktop_chat.knowledge.agenda.matching import is_same, likeliest
 from desktop_chat.knowledge.agenda.reading import Named
 from desktop_chat.knowledge.agenda.scene import Scene
 from desktop_chat.knowledge.agenda.vocabulary import vocabulary
-from desktop_chat.knowledge.english.words import words
+from desktop_chat.knowledge.english.words import content_words, words
 
 _LONGEST_NAME = 100
 
@@ -164,7 +164,7 @@ def _is_yearly(what: str) -> bool:
 
 
 def _new(scene: Scene, named: Named, when: When) -> Iterator[Event]:
-    if len(named.what) <= _LONGEST_NAME:
+    if len(named.what) <= _LONGEST_NAME and content_words(named.what):
         yield Event(
             what=named.what,
             form=named.form,

@@ -15,10 +15,10 @@ from desktop_chat.models.encoders.tuned import Tokens, softmax, tokenise, tuned
 NETWORK = "agenda"
 FORMS: tuple[Form, ...] = get_args(Form)
 TAGS = ("", "when", "shift", *FORMS)
-SURE = 0.6
-"""Below this chance, a message is taken to do nothing."""
-SURE_OF_IT = 0.85
-"""The same, for changing an event that the message does not name."""
+SURE = 0.55
+"""The chance that a message does something, below which it is taken to do nothing."""
+SURE_TO_CANCEL_IT = 0.8
+"""The chance needed to cancel an event that the message does not name."""
 _LONGEST_GAP = 2
 _CONTEXT_WORDS = 10
 _MOST_CHARACTERS = 1000
@@ -70,12 +70,13 @@ def read(before: str, text: str) -> Reading:
     network, tokens = tuned(NETWORK), as_tokens(before, text)
     (scores,) = network.read([tokens])
     chances = softmax(scores.text)
-    act = network.notes["acts"][chances.argmax()]
-    if act == "none" or chances.max() < SURE:
+    acts = network.notes["acts"]
+    act = acts[chances.argmax()]
+    if act == "none" or 1 - chances[acts.index("none")] < SURE:
         return Reading()
     spans = _spans(text, tokens, softmax(scores.tokens))
     events = _paired(spans)
-    if act in ("moves", "cancels") and not events and chances.max() < SURE_OF_IT:
+    if act == "cancels" and not events and chances.max() < SURE_TO_CANCEL_IT:
         return Reading()
     return Reading(act, events, _joined(spans, "when"), _joined(spans, "shift"))
 
