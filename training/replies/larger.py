@@ -64,8 +64,10 @@ def _ours(persona: str, turns: Sequence[str]) -> Row:
     with trial(persona) as chat:
         chat.app.knowledge.warm_up(chat.persona)
         chat.start_again(turns[:-1])
-        reply, cost = _timed(partial(chat.say, turns[-1]))
-    return {"side": "ours", "reply": reply.text, "source": reply.why.source, **cost}
+        turn, cost = _timed(partial(chat.turn, turns[-1]))
+    if turn.notice:
+        raise click.ClickException(turn.notice)
+    return {"side": "ours", "reply": turn.reply.text, "source": turn.reply.why.source, **cost}
 
 
 def _plain(turns: Sequence[str]) -> Row:

@@ -15,6 +15,7 @@ import click
 
 from desktop_chat.chat.app import App
 from desktop_chat.chat.larger.gather import brief
+from desktop_chat.chat.larger.model import larger_model
 from desktop_chat.chat.larger.prompt import for_talk
 from desktop_chat.chat.larger.writing import TALK_TOKENS, best_of, drafts_of, in_its_manner
 from desktop_chat.chat.turn.free_talk import write
@@ -43,6 +44,8 @@ def choices(app: App, speaker: Speaker, count: int) -> Iterator[tuple[str, dict[
         now = app.companion.aside(persona, text, rng)
         messages = for_talk(brief(now))
         drafts = drafts_of(now, messages, TALK_TOKENS)
+        if notice := larger_model.take_notice():
+            raise click.ClickException(notice)
         best = next(best_of(now, messages, drafts), None)
         if drafts and (ours := best or ((written := write(now)) and written.text)):
             styled = [in_its_manner(now, draft) for draft in drafts]
