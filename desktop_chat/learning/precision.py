@@ -36,18 +36,26 @@ def bf16_time_share(weights: list[nn.Parameter], loss: Callable[[], Tensor]) -> 
     except RuntimeError:  # oneDNN has no bf16 LSTM for some processors that have bf16.
         return float("inf")
     is_right = (rough - exact).norm() < _GRADIENT_ERROR * exact.norm()
-    return rough_s / exact_s if is_right else float("inf")
+    return rough_s / max(exact_s, 1e-9) if is_right else float("inf")
 
 
 def _timed_gradient(
     weights: list[nn.Parameter], loss: Callable[[], Tensor], *, mixed: bool
 ) -> tuple[Tensor, float]:
-    """The second pass is timed, as the first builds the kernels."""
-    for _ in range(2):
-        torch.manual_seed(0)
-        started = time.perf_counter()
-        with torch.autocast("cpu", torch.bfloat16, enabled=mixed):
-            value = loss()
-        gradients = torch.autograd.grad(value, weights, materialize_grads=True)
-        seconds = time.perf_counter() - started
+    """In one thread's CPU time, which a busy machine does not stretch.
+
+    The second pass is timed, as the first builds the kernels.
+    """
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        for _ in range(2):
+            torch.manual_seed(0)
+            started = time.thread_time()
+            with torch.autocast("cpu", torch.bfloat16, enabled=mixed):
+                value = loss()
+            gradients = torch.autograd.grad(value, weights, materialize_grads=True)
+            seconds = time.thread_time() - started
+    finally:
+        torch.set_num_threads(threads)
     return torch.cat([gradient.flatten() for gradient in gradients]), seconds
