@@ -10,6 +10,7 @@ from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 MODEL_FILE = "onnx/model_quantized.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 SHA256 = {
@@ -54,7 +55,7 @@ def _fetch(folder: Path, name: str) -> None:
     way_out = f"Connect once and try again, or name a folder that holds it in {FOLDER_VARIABLE}."
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         try:
-            hf_hub_download(REPOSITORY, name, local_dir=scratch, token=False)
+            hf_hub_download(REPOSITORY, name, revision=REVISION, local_dir=scratch, token=False)
         except Exception as error:  # The client raises its HTTP library's errors as they come.
             raise UserError(f"Could not download {name} from {REPOSITORY}. {way_out}") from error
         if not _is_intact(Path(scratch), name):
