@@ -1,0 +1,1 @@
+"""Talking through another app, which sends its whole conversation with each message."""

@@ -1,0 +1,1 @@
+"""Training what the local endpoint needs."""
