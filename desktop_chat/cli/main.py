@@ -28,6 +28,7 @@ COMMANDS = {
     "recall": "recall",
     "teach": "teach",
     "story": "story",
+    "serve": "serve",
     "export": "history",
     "backup": "data",
     "restore": "data",
@@ -92,4 +93,5 @@ def run() -> int:
     for stream, encoding in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8")):
         if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
             stream.reconfigure(encoding=encoding, errors="replace")
-    cli.main(prog_name="desktop-chat")
+    # Left to itself, click would turn a message such as "???" or "~Oda" into paths on Windows.
+    cli.main(prog_name="desktop-chat", windows_expand_args=False)
