@@ -1,0 +1,1 @@
+"""The local endpoint, as the window runs and shows it."""
