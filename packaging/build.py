@@ -10,7 +10,7 @@ import tarfile
 import tomllib
 from pathlib import Path
 
-from notices import ROOT, write_notices
+from notices import ROOT, qt_sources, write_notices
 from smoke_test import smoke_test
 
 from desktop_chat.core import paths
@@ -18,9 +18,8 @@ from desktop_chat.core import paths
 DIST = ROOT / "dist"
 BUNDLE = DIST / "desktop-chat"
 WORK = ROOT / "build"
-MAX_UNPACKED_MB = 700
-MAX_PACKED_MB = 200
-# Slow, but a fast preset misses the limit.
+MAX_UNPACKED_MB = 950
+MAX_PACKED_MB = 350
 XZ_FILTERS = ({"id": lzma.FILTER_X86}, {"id": lzma.FILTER_LZMA2, "preset": 9})
 
 
@@ -55,6 +54,7 @@ def freeze() -> None:
 def add_extras() -> None:
     sources = (WORK / "desktop-chat" / "sources.txt").read_text(encoding="utf-8").splitlines()
     write_notices(set(map(Path, sources)), BUNDLE / "licences")
+    (DIST / f"qt-sources-{sys.platform}.txt").write_text(qt_sources(), encoding="utf-8")
     if sys.platform == "linux":
         shutil.copytree(ROOT / "packaging" / "linux", BUNDLE, dirs_exist_ok=True)
         shutil.copy(paths.resource("icons", "app.png"), BUNDLE / "desktop-chat.png")

@@ -16,6 +16,8 @@ RESOURCES = Path("desktop_chat", "resources")
 UNUSED_MODULES = [
     # The optional downloads work over plain HTTPS too.
     "hf_xet",
+    # The endpoint runs on plain asyncio, and has no WebSockets.
+    *["uvloop", "httptools", "websockets", "wsproto", "watchfiles", "trio"],
     # Optional imports of our dependencies, which a developer's environment may satisfy.
     *["PIL", "pandas", "scipy", "sklearn", "tensorboard", "onnx", "google", "rich", "pygments"],
     *["pytest", "_pytest", "hypothesis", "mypy", "setuptools", "tkinter", "readline", "fsspec"],
@@ -42,6 +44,7 @@ analysis = Analysis(
     hiddenimports=[
         *collect_submodules("desktop_chat.cli"),
         *collect_submodules("phonenumbers.data"),
+        *collect_submodules("uvicorn"),
         "huggingface_hub.file_download",
         "huggingface_hub.utils",
         "xllamacpp.xllamacpp",
@@ -85,15 +88,19 @@ sources = [source for _, source, _ in collected if Path(source).is_absolute()]
 Path(workpath, "sources.txt").write_text("\n".join(sources), encoding="utf-8")
 
 windows = sys.platform == "win32"
-program = EXE(
-    PYZ(analysis.pure),
-    analysis.scripts,
-    exclude_binaries=True,
-    name="desktop-chat",
-    icon=str(ROOT / "resources" / "icons" / "app.png") if windows else None,
-    # Commands need a console. One that was opened only for a double click is hidden.
-    console=True,
-    hide_console="hide-early" if windows else None,
-    upx=False,
-)
-COLLECT(program, binaries, datas, name="desktop-chat", upx=False)
+modules = PYZ(analysis.pure)
+# On Windows, commands need a console and a double click must open none, so there are two programs.
+consoles = {"desktop-chat": True, "Desktop Chat": False} if windows else {"desktop-chat": True}
+programs = [
+    EXE(
+        modules,
+        analysis.scripts,
+        exclude_binaries=True,
+        name=name,
+        icon=str(ROOT / "resources" / "icons" / "app.png") if windows else None,
+        console=console,
+        upx=False,
+    )
+    for name, console in consoles.items()
+]
+COLLECT(*programs, binaries, datas, name="desktop-chat", upx=False)

@@ -11,14 +11,16 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 _NOTICE_FILE = re.compile(r"licen[cs]e|copying|notice|sboms", re.IGNORECASE)
+_QT_MODULES = ("qtbase", "qtsvg", "qtwayland")
 PREFACE = """\
 Desktop Chat's own code is under the MIT licence: see LICENSE.txt. The cards in models/ say what
 each set of weights was trained on, and what follows for commercial use.
 
 Qt and PySide6 are used unchanged under the GNU LGPL, version 3 (LGPL-3.txt, which builds on
 GPL-3.txt). They are the shared libraries in _internal/PySide6, and you may replace them with your
-own builds. Their source is at https://code.qt.io.
+own builds. Their source is attached to the release that this bundle is from. It was copied from:
 
+{qt_sources}
 The sentence encoder is sentence-transformers/all-MiniLM-L6-v2, in the ONNX conversion
 Xenova/all-MiniLM-L6-v2, under the Apache License 2.0 (Apache-2.0.txt).
 
@@ -38,7 +40,20 @@ def write_notices(sources: set[Path], folder: Path) -> None:
         *sorted(_library_notices(sources, folder), key=str.lower),
         *_system_notices(sources, folder),
     ]
-    (folder / "README.txt").write_text(PREFACE + "\n".join(lines) + "\n", encoding="utf-8")
+    preface = PREFACE.format(qt_sources=qt_sources())
+    (folder / "README.txt").write_text(preface + "\n".join(lines) + "\n", encoding="utf-8")
+
+
+def qt_sources() -> str:
+    """The addresses of the source of the bundled versions, one to a line."""
+    pyside = metadata.version("PySide6-Essentials")
+    major, minor, patch, *_ = pyside.split(".")
+    qt, site = f"{major}.{minor}.{patch}", "https://download.qt.io/official_releases"
+    files = [
+        *(f"qt/{major}.{minor}/{qt}/submodules/{module}" for module in _QT_MODULES),
+        f"QtForPython/pyside6/PySide6-{pyside}-src/pyside-setup",
+    ]
+    return "".join(f"{site}/{file}-everywhere-src-{qt}.tar.xz\n" for file in files)
 
 
 def _python_notice(folder: Path) -> str:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import urllib.request
 from pathlib import Path
 from typing import Any
 
@@ -36,12 +37,14 @@ class App:
 
     def open_window(self) -> subprocess.Popen[bytes]:
         environment = {**self.environment, "QT_QPA_PLATFORM": "offscreen"}
-        return subprocess.Popen([self.program], cwd=self.scratch, env=environment)
+        program = self.program.with_stem("Desktop Chat") if os.name == "nt" else self.program
+        return subprocess.Popen([program], cwd=self.scratch, env=environment)
 
 
 def smoke_test(folder: Path) -> None:
     program = folder / ("desktop-chat.exe" if sys.platform == "win32" else "desktop-chat")
-    for check in (opens_one_window, chats_and_remembers, is_taught, reads_a_story, learns_a_voice):
+    chatting = (chats_and_remembers, is_taught, reads_a_story, serves)
+    for check in (opens_one_window, *chatting, learns_a_voice):
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             app = App(program, Path(scratch))
             check(app)
@@ -86,6 +89,24 @@ def reads_a_story(app: App) -> None:
     (app.scratch / "story.txt").write_text("Runa went to the garden.\nWhere is Runa?\n")
     (answer,) = app.run("story", "story.txt")
     assert answer["answer"] == "garden", answer
+
+
+def serves(app: App) -> None:
+    command = [str(app.program), "serve", "--port", "0", "--json"]
+    asked = {"model": "Mira", "messages": [{"role": "user", "content": "Hello"}]}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=app.environment) as server:
+        try:
+            assert server.stdout
+            first = json.loads(server.stdout.readline())
+            key = {"Authorization": f"Bearer {first['guest_key']}"}
+            request = urllib.request.Request(
+                f"{first['url']}/chat/completions", json.dumps(asked).encode(), key
+            )
+            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            with direct.open(request, timeout=TIMEOUT_S) as answer:
+                assert json.load(answer)["choices"][0]["message"]["content"]
+        finally:
+            server.kill()
 
 
 def learns_a_voice(app: App) -> None:

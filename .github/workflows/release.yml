@@ -1,4 +1,4 @@
-# Builds and smoke-tests the bundle on each system. A version tag also drafts a release.
+# Tests, builds and smoke-tests on each system. A version tag drafts a release of those that pass.
 name: Release
 
 on:
@@ -10,39 +10,56 @@ permissions:
   contents: read
 
 jobs:
-  bundle:
+  system:
+    name: ${{ matrix.name }}
     strategy:
       fail-fast: false
       matrix:
-        # The bundle needs the glibc that it was built with, so Linux is the oldest on offer.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
-    runs-on: ${{ matrix.os }}
+        include:
+          # A bundle needs the glibc that it was built with. An image keeps that old as runners change.
+          - { name: Linux, runner: ubuntu-latest, image: "python:3.11-bookworm" }
+          - { name: Windows, runner: windows-latest }
+          - { name: macOS, runner: macos-latest }
+    runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.image }}
+    timeout-minutes: 90
     steps:
+      - name: Keep the test files' line ends
+        run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - if: runner.os != 'Linux'
+        uses: actions/setup-python@v5
         with:
           python-version: "3.11"
       - if: runner.os == 'Linux'
-        run: packaging/install-system-packages binutils fonts-dejavu-core
+        run: packaging/install-system-packages binutils fonts-dejavu-core fonts-noto-color-emoji strace
+      - run: python run.py test
       - run: python run.py bundle
       - uses: actions/upload-artifact@v4
         with:
-          name: bundle-${{ runner.os }}
-          path: dist/desktop-chat-*
+          name: bundle-${{ matrix.name }}
+          path: |
+            dist/desktop-chat-*
+            dist/qt-sources-*.txt
           if-no-files-found: error
 
   draft:
-    if: github.ref_type == 'tag'
-    needs: bundle
+    if: ${{ !cancelled() && github.ref_type == 'tag' }}
+    needs: system
     runs-on: ubuntu-latest
     permissions:
       contents: write
+    env:
+      GH_TOKEN: ${{ github.token }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
         with:
-          path: archives
+          path: built
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" archives/* --draft --notes-file CHANGELOG.md
-        env:
-          GH_TOKEN: ${{ github.token }}
+      - run: gh release create "$GITHUB_REF_NAME" built/desktop-chat-* --draft --notes-file CHANGELOG.md
+      - name: Attach the source of Qt and PySide6, as their licence asks
+        run: |
+          sort -u built/qt-sources-*.txt | tr -d '\r' |
+            xargs curl --fail --fail-early --location --create-dirs --output-dir sources --remote-name-all
+          gh release upload "$GITHUB_REF_NAME" sources/*
