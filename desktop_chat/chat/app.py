@@ -17,6 +17,7 @@ from desktop_chat.store.failures import DamagedStoreError, explain, explained
 
 if TYPE_CHECKING:
     from desktop_chat.chat.greetings import Greetings
+    from desktop_chat.chat.remote.service import Remote
     from desktop_chat.chat.turn.companion import Companion
     from desktop_chat.knowledge.agenda.service import Agenda
     from desktop_chat.knowledge.knowledge import Knowledge
@@ -74,6 +75,12 @@ class App:
         from desktop_chat.knowledge.recall.search import Recall
 
         return Recall(self.db)
+
+    @cached_property
+    def remote(self) -> "Remote":
+        from desktop_chat.chat.remote.service import Remote
+
+        return Remote(self.companion)
 
     def persona(self, name: str | None) -> Persona:
         """By default, the first starter."""

@@ -15,7 +15,7 @@ WORKSPACE = "workspace"
 _DAY = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]"
 AUTOMATIC_BACKUP = f"store-{_DAY}.sqlite"
 STORE_FILES = (STORE, f"{STORE}-journal")
-LOOSE_FILES = ("window.json", SETTINGS, "failures.log")
+LOOSE_FILES = ("window.json", "endpoint.json", SETTINGS, "failures.log")
 # What training and importing write into a persona's folder. A new kind of file belongs here.
 _PERSONA_FILES = (
     *("*.safetensors", "*.json", "*.onnx", "*.npy", "*.npz", "picture.*"),

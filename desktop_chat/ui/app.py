@@ -1,11 +1,13 @@
 """Starting and ending the application."""
 
+import os
 import signal
 import sys
 
 from PySide6.QtWidgets import QApplication
 
 from desktop_chat.core import paths
+from desktop_chat.ui.input_methods import reach_fcitx
 from desktop_chat.ui.kit.painting import app_icon
 from desktop_chat.ui.responsiveness import keep_responsive
 from desktop_chat.ui.services import TITLE
@@ -15,6 +17,7 @@ from desktop_chat.ui.worker import readable
 
 
 def make_application() -> QApplication:
+    reach_fcitx(os.environ)
     app = QApplication(sys.argv[:1])
     app.setApplicationName(paths.APP_NAME)
     app.setApplicationDisplayName(TITLE)

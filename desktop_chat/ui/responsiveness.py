@@ -19,7 +19,8 @@ def keep_responsive(worker: Worker) -> None:
     Collector(worker)
     sys.meta_path.insert(0, TorchPreloader())
     # Painting re-enters Python many times a frame, and each time waits for a busy worker.
-    sys.setswitchinterval(0.0002)
+    # Windows waits in whole milliseconds, and would round less down to no wait at all.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0002)
 
 
 class Collector(QObject):

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from desktop_chat.chat.app import App
 from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.core.erasure import Erasure
+from desktop_chat.ui.endpoint.switch import Endpoint
 from desktop_chat.ui.kit.banner import Banner
 from desktop_chat.ui.kit.theme import apply_theme
 from desktop_chat.ui.larger.choice import LargerChoice
@@ -41,6 +42,9 @@ class Services(QObject):
         self.larger = LargerChoice(self.worker)
         self.larger.news.connect(self.banner.tell)
         self.replaced.connect(self.larger.start_over)
+        self.endpoint = Endpoint(self.worker)
+        self.endpoint.failed.connect(self.banner.warn)
+        self.replaced.connect(self.endpoint.read_again)
         self._saved = self.preferences.as_json()
         self._save_timer = QTimer(self, singleShot=True, interval=_SAVE_DELAY_MS)
         self._save_timer.timeout.connect(self.save_now)

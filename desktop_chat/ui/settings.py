@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 from desktop_chat.core import paths
 from desktop_chat.core.settings import load_settings
 from desktop_chat.ui.actions import data
+from desktop_chat.ui.endpoint.panel import EndpointPanel
 from desktop_chat.ui.kit.dialogs import Dialog
 from desktop_chat.ui.kit.layouts import STRETCH, column, row
 from desktop_chat.ui.kit.widgets import Button, captioned, choice_field, label
@@ -63,6 +64,8 @@ def open_settings(window: QWidget, services: Services) -> None:
         asking,
         4,
         column(label("Larger model", "section"), LargerPanel(services.larger), gap=3),
+        4,
+        column(label("Other apps", "section"), EndpointPanel(services.endpoint), gap=3),
         4,
         column(label("Data folder", "section"), row(where, show, move, grow=where), gap=3),
         row(*whole, STRETCH),

@@ -142,6 +142,7 @@ class MainWindow(QMainWindow):
         if self._wizard:
             self._wizard.abandon()
         self._upkeep.stop()
+        self.services.endpoint.stop()
         if self.view.persona and not self.recovery:
             # A first message is sent only when the job before it has answered.
             while self.services.worker.busy:
@@ -160,9 +161,7 @@ class MainWindow(QMainWindow):
     def changeEvent(self, event: QEvent) -> None:
         # A command may have written to the store while another window was in front.
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            self._refresh()
-            if not self.chat.history.reading:
-                self.chat.history.read_again()
+            self._catch_up()
         super().changeEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -200,6 +199,7 @@ class MainWindow(QMainWindow):
         services.wizard_wanted.connect(self.open_wizard)
         services.restyled.connect(self._fit_text_size)
         services.changed.connect(self._refresh)
+        services.endpoint.wrote.connect(self._catch_up)
         services.replaced.connect(self._reopen)
         services.worker.failed.connect(self._failed)
         QGuiApplication.styleHints().colorSchemeChanged.connect(services.restyle)
@@ -224,6 +224,11 @@ class MainWindow(QMainWindow):
         self.menuBar().setEnabled(True)
         preferences = self.services.preferences
         self._go_to(preferences.persona_id, preferences.conversation_id)
+
+    def _catch_up(self) -> None:
+        self._refresh()
+        if not self.chat.history.reading:
+            self.chat.history.read_again()
 
     def _refresh(self) -> None:
         def show(overview: _Overview) -> None:

@@ -18,7 +18,7 @@ from desktop_chat.chat.personas.starters import shipped_starters
 from desktop_chat.chat.personas.versions import use_version
 from desktop_chat.chat.taught.lessons import TaughtReplies
 from desktop_chat.core.errors import UserError
-from desktop_chat.core.facts import PERSONA
+from desktop_chat.core.facts import PERSONA, Fact
 from desktop_chat.core.files import replacing
 from desktop_chat.core.private_details import MASK, has_private_details, mask_chat
 from desktop_chat.core.records import Persona
@@ -72,14 +72,15 @@ def describe_export(persona: Persona) -> str:
     return text
 
 
-def export_persona(db: Database, persona: Persona, path: Path) -> None:
+def shareable(db: Database, persona: Persona) -> tuple[list[Fact], list[tuple[str, str]]]:
+    """The persona's facts and taught replies that other people may see."""
     erased = Erased(db)
 
     def may_leave(text: str, before: str = "") -> bool:
         return not erased.holds(text) and not gives_away(db, persona, text, before, to_others=True)
 
     facts = [
-        fact.text
+        fact
         for fact in Knowledge(db).facts(persona)
         if fact.persona_id == persona.id and fact.node.startswith(PERSONA) and fact.current
         if not fact.needs_review and not has_private_details(fact.text) and may_leave(fact.text)
@@ -97,11 +98,16 @@ def export_persona(db: Database, persona: Persona, path: Path) -> None:
         if persona.kind != "learned" or MASK not in "".join(mask_chat([prompt, reply]))
         if may_leave(prompt) and may_leave(reply, prompt)
     ]
+    return facts, taught
+
+
+def export_persona(db: Database, persona: Persona, path: Path) -> None:
+    facts, taught = shareable(db, persona)
     manifest = _Manifest(
         persona.name,
         persona.description,
         persona.greeting,
-        facts,
+        [fact.text for fact in facts],
         taught,
         persona.voice,
         persona.kind == "learned",

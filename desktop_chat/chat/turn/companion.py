@@ -1,7 +1,7 @@
 """A turn's steps: save the message, understand it, find a way to answer, and commit the reply."""
 
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -77,20 +77,30 @@ class Companion(Parts):
         """A moment for a message that is in no conversation, and is never saved."""
         return Moment(self, persona, SavedMessage(0, 0, "user", USER_NAME, text, None), [], rng)
 
-    def say(self, conversation_id: int, text: str, *, seed: int | None = None) -> Turn:
+    def say(
+        self,
+        conversation_id: int,
+        text: str,
+        *,
+        seed: int | None = None,
+        earlier: Sequence[SavedMessage] = (),
+    ) -> Turn:
+        """`earlier` is what came before the conversation. It is read, and not saved."""
         text = checked_message(text)
         persona = self._persona_in(conversation_id)
         history = conversations.latest_messages(self.db, conversation_id, HISTORY_MESSAGES)
+        history[:0] = earlier
         message = conversations.add_message(
             self.db, conversation_id, "user", USER_NAME, text, now=self.clock()
         )
         rng = random.Random(None if seed is None else f"{seed}/{len(history)}/{text}")
         return self._answer(Moment(self, persona, message, history, rng), is_new=True)
 
-    def try_again(self, conversation_id: int) -> Turn:
+    def try_again(self, conversation_id: int, *, earlier: Sequence[SavedMessage] = ()) -> Turn:
         """Answer the last message afresh, in place of the reply that it has."""
         persona = self._persona_in(conversation_id)
         history = conversations.latest_messages(self.db, conversation_id, HISTORY_MESSAGES)
+        history[:0] = earlier
         old = [history.pop()] if history and history[-1].role == "persona" else []
         if not history or history[-1].role != "user":
             raise UserError("There is no message to answer yet. Write one first.")
@@ -104,6 +114,17 @@ class Companion(Parts):
         for reply in old:
             conversations.delete_message(self.db, reply.id)
         return turn
+
+    def try_out(
+        self,
+        persona: Persona,
+        message: SavedMessage,
+        history: list[SavedMessage],
+        ways: Iterable[Way] = (*URGENT, *WAYS),
+    ) -> str | None:
+        """A reply that is not saved, to a message that is not read for facts."""
+        proposal = _first_proposal(ways, Moment(self, persona, message, history, random.Random()))
+        return proposal.text if proposal else None
 
     def correct(self, conversation_id: int, reply_id: int, better_text: str) -> SavedMessage:
         """Put the user's words in a reply's place, teach them, and keep them for training."""

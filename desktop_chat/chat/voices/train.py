@@ -4,8 +4,10 @@ import random
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
+import torch
 from sqlite_utils import Database
 
 from desktop_chat.chat.imitation import limits as imitation
@@ -24,7 +26,7 @@ from desktop_chat.learning.fine_tuning import Step, fine_tune
 from desktop_chat.learning.sessions import Session
 from desktop_chat.learning.versions import OWN_VOICE, START_VOICE
 from desktop_chat.learning.voice_data import perplexity_per_character
-from desktop_chat.models.devices import pick_device
+from desktop_chat.models.devices import train_where_possible
 from desktop_chat.models.reply.decoding import Decoder
 from desktop_chat.models.reply.trainable import Generator
 
@@ -50,6 +52,18 @@ def train_version(
     report: Reporter,
 ) -> Measured:
     """Every version starts from the shipped weights, so it owes nothing to erased messages."""
+    train = partial(_train_on, db, persona, history, request, report)
+    return train_where_possible(load_settings().device, train, report.notes.append)
+
+
+def _train_on(
+    db: Database,
+    persona: Persona,
+    history: Sequence[SavedMessage],
+    request: VoiceRequest,
+    report: Reporter,
+    device: torch.device,
+) -> Measured:
     report("training", 0)
     sessions, held_out = training_data(db, persona, history, with_chats=request.include_chats)
     unfinished = versions.make_folder(versions.unfinished_folder(persona.id))
@@ -57,7 +71,7 @@ def train_version(
         shutil.rmtree(unfinished)
         report.notes.append("Too few of the messages can be learned from, so nothing was trained.")
         return Measured()
-    generator = Generator.load(paths.resource("reply_model"), pick_device(load_settings().device))
+    generator = Generator.load(paths.resource("reply_model"), device)
     prompts = _prompts(held_out)
     before = perplexity_per_character(generator, START_VOICE, held_out)
     replies_before = _replies(generator, START_VOICE, persona, prompts)

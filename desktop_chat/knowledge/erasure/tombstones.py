@@ -70,7 +70,7 @@ def without_blanked(messages: Iterable[Message], stored: Sequence[SavedMessage])
 
     def is_original(message: Message) -> bool:
         remains = blanked.get(_minute(message.time) or message.sender, [])
-        match = next((text for text in remains if _is_left_of(text, message.text)), None)
+        match = next((text for text in remains if is_left_of(text, message.text)), None)
         if match:
             remains.remove(match)
         return bool(match)
@@ -78,7 +78,7 @@ def without_blanked(messages: Iterable[Message], stored: Sequence[SavedMessage])
     return [message for message in messages if not is_original(message)]
 
 
-def _is_left_of(remains: str, text: str) -> bool:
+def is_left_of(remains: str, text: str) -> bool:
     first, *others = _LEFT_OUT.split(remains)
     at = len(first)
     for part in others:
