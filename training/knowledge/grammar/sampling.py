@@ -9,12 +9,13 @@ carries `%1`, `%3` or `%p`, with which `BE`, `WAS`, `DO`, `DONT`, `HAVE` and `ve
 import functools
 import random
 import re
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from desktop_chat.knowledge.english.lexicon import lexicon
 from desktop_chat.knowledge.english.sentences import third_person
 from desktop_chat.knowledge.english.words import WORD, listed
-from training.knowledge.examples import Clause, Span
+from training.knowledge.tagger.examples import Span
 
 _FOLDER = Path(__file__).parent
 _PIECE = re.compile(r"\[[^\]]*\]|[^\s\[]+")
@@ -28,12 +29,26 @@ _FORMS = {
     "LRB": ("(", "(", "("),
     "RRB": (")", ")", ")"),
 }
+_PERSONS = ("%1", "%3", "%p")
 _SHORT = {"am": "'m", "is": "'s", "are": "'re", "have": "'ve", "has": "'s"}
 _PAST = {"BE": "were", "is": "was", "HAVE": "had", "DONT": "didn't", "go~": "went"}
 _PAST |= {"speak~": "spoke", "drive~": "drove", "come~": "came", "teach~": "taught"}
 
 
-def _lines(name: str) -> list[str]:
+_OPINIONS = {"think", "guess", "know", "feel", "mean", "wish", "hope", "want", "say", "tell"}
+_RELATING = {"like", "love", "enjoy", "hate", "prefer", "own", "call", "name", "forget", "live"}
+_RELATING |= {"move", "work", "study", "play", "speak", "drive", "teach", "quit", "sell", "die"}
+
+
+@dataclass
+class Clause:
+    words: list[str]
+    kind: str
+    """A label of the `kind` head, or a statement that is `passing` or a mere `fragment`."""
+    spans: list[Span] = field(default_factory=list)
+
+
+def lines_of(name: str) -> list[str]:
     lines = (_FOLDER / name).read_text("utf-8").splitlines()
     return [line.strip() for line in lines if line.strip() and not line.startswith("#")]
 
@@ -41,14 +56,24 @@ def _lines(name: str) -> list[str]:
 @functools.cache
 def _rules() -> dict[str, list[str]]:
     rules: dict[str, list[str]] = {}
-    for line in _lines("phrases.txt"):
+    for line in lines_of("phrases.txt"):
         name, _, options = line.partition(" = ")
         rules.setdefault(name, []).extend(options.split("; "))
     return rules
 
 
-def rule_words(name: str) -> set[str]:
-    return set(_rules()[name])
+def weighted_lines(name: str) -> tuple[list[tuple[list[str], str]], list[float]]:
+    """Each line with its section's header, and its share of that section's weight."""
+    sections: list[list[str]] = []
+    for line in lines_of(name):
+        sections += [[]] if line.startswith("@") else []
+        sections[-1].append(line)
+    found = [
+        ((header.split()[1:-1], line), float(header.split()[-1]) / len(lines))
+        for header, *lines in sections
+        for line in lines
+    ]
+    return [line for line, _ in found], [weight for _, weight in found]
 
 
 class Grammar:
@@ -66,8 +91,12 @@ class Grammar:
             found = [n for n in nouns if (n in words.proper) == named and words.is_a(n, above)]
             found = [noun for noun in found if named or noun not in words.modifiers]
             self.rules[f"any_{kind}"] = [noun.title() if named else noun for noun in found]
-        special = rule_words("unsure_verb") | rule_words("opinion_verb") | listed("function")
-        special |= {"like", "love", "enjoy", "hate", "prefer", "own", "call", "name", "forget"}
+        special = _OPINIONS | _RELATING | listed("function")
+        adjectives = vocabulary & words.modifiers - listed("function") - words.proper
+        lasting = {
+            word.lower() for rule in ("trait", "status", "given") for word in self.rules[rule]
+        }
+        self.rules["any_adjective"] = sorted(a for a in adjectives - lasting if a[-2:] != "ly")
         self.rules["any_verb"] = sorted(vocabulary & words.verbs & words.common - special)
         self.rules["any_name"] = sorted(
             word.title()
@@ -77,16 +106,7 @@ class Grammar:
             and 2 < len(word) < 8
             and not words.is_ordinary(word)
         )
-        self.templates: list[tuple[str, str, str]] = []
-        self.weights: list[float] = []
-        sections: list[list[str]] = []
-        for line in _lines("clauses.txt"):
-            sections += [[]] if line.startswith("@") else []
-            sections[-1].append(line)
-        for header, *templates in sections:
-            _, kind, labels, weight = header.split()
-            self.templates += [(kind, labels, template) for template in templates]
-            self.weights += [float(weight) / len(templates)] * len(templates)
+        self.templates, self.weights = weighted_lines("clauses.txt")
 
     def expand(self, text: str) -> str:
         while True:
@@ -107,12 +127,12 @@ class Grammar:
             return word.title() if name == "Nonce" else word
         return rng.choice(self.rules[name])
 
-    def clause(self, kinds: tuple[str, ...] = (), *, bare: bool = False) -> Clause:
+    def clause(self, kinds: tuple[str, ...] = ()) -> Clause:
         """A clause, perhaps turned into a question, a wish or a request to forget."""
         rng = self.rng
         while True:
-            ((kind, labels, template),) = rng.choices(self.templates, self.weights)
-            if (not kinds or kind in kinds) and not (bare and labels == "bare"):
+            (((kind, labels), template),) = rng.choices(self.templates, self.weights)
+            if not kinds or kind in kinds:
                 break
         if kind == "question":
             template = re.sub(r"\$([SP])\b", r"$\1q", template)
@@ -129,6 +149,10 @@ class Grammar:
             kind, pieces = "chat", self._unreal(pieces)
         elif kind == "statement" and roll < 0.28:
             kind, pieces = "forget", self._wrapped("$forget_that", pieces)
+        elif kind == "statement" and roll < 0.32:
+            pieces = self._wrapped("$reminding", pieces)
+        elif kind == "statement" and roll < 0.7 and pieces[0] in ("[she:*]", "[he:*]"):
+            pieces = self._wrapped("$hearsay", pieces)
         elif kind == "question" and "?" in labels and roll < 0.24:
             kind = "forget" if roll < 0.05 else kind
             frame = "$forget_what" if kind == "forget" else "$embedding"
@@ -136,9 +160,19 @@ class Grammar:
         clause = self._labelled(self._agreed(pieces), kind, labels)
         return Clause(clause.words, kind) if kind == "chat" else clause
 
+    def fragment(self, template: str) -> Clause:
+        """A short answer that holds a fact."""
+        return self._labelled(_PIECE.findall(self.expand(template)), "statement", "bare")
+
+    def plain(self, template: str) -> str:
+        """The template's words, with no labels."""
+        return spaced(
+            self._labelled(self._agreed(_PIECE.findall(self.expand(template))), "", "").words
+        )
+
     def _wrapped(self, frame: str, pieces: list[str]) -> list[str]:
         before, _, after = self.expand(frame).partition("_")
-        return [*before.split(), *pieces, *after.split()]
+        return [*_PIECE.findall(before), *pieces, *after.split()]
 
     def _unreal(self, pieces: list[str]) -> list[str]:
         roll = self.rng.random()
@@ -152,11 +186,11 @@ class Grammar:
         return self._wrapped("$quoting", pieces)
 
     def _agreed(self, pieces: list[str]) -> list[str]:
-        marks = [piece for piece in pieces if piece[0] == "%"]
-        person = "13p".index(marks[0][1]) if marks else 1
+        marks = [piece for piece in pieces if piece in _PERSONS]
+        person = _PERSONS.index(marks[0]) if marks else 1
         agreed: list[str] = []
         for piece in pieces:
-            if piece[0] == "%":
+            if piece in _PERSONS:
                 continue
             word = _FORMS[piece][person] if piece in _FORMS else piece
             word = re.sub(r"(\w+)~", lambda m: third_person(m[1]) if person == 1 else m[1], word)
@@ -198,6 +232,10 @@ class Grammar:
         return Clause(words, kind, [span for span, _ in spans])
 
 
+def spaced(words: list[str]) -> str:
+    return re.sub(r" (?=[,.!?:)](?: |$)|'(?:s|m|re|ve|ll|d)\b)", "", " ".join(words))
+
+
 def _inverted(pieces: list[str]) -> list[str] | None:
     """From "I live in Graz" to "do I live in Graz"."""
     for at, piece in enumerate(pieces):
@@ -217,7 +255,7 @@ def _uninverted(pieces: list[str]) -> list[str]:
     if not at:
         return pieces
     verb, rest = pieces[at], pieces[at + 1 :]
-    ends = [i + 1 for i, piece in enumerate(rest) if piece[0] == "%"]
+    ends = [i + 1 for i, piece in enumerate(rest) if piece in _PERSONS]
     end = ends[0] if ends and verb != "is" else len(rest)
     if verb == "DO" and end < len(rest):
         main = "HAVE" if rest[end] == "have" else rest[end] + "~" * rest[end].isalpha()

@@ -1,37 +1,34 @@
-"""Join clauses from the grammar and from real text into messages, typed as people type."""
+"""Join the grammar's clauses into sentences, typed as people type."""
 
-import json
 import random
-from collections.abc import Iterator
 from dataclasses import replace
 
 from desktop_chat.knowledge.english.words import WORD
-from training.knowledge.examples import Clause, Span
-from training.knowledge.grammar import Grammar
-from training.knowledge.silver import OUTPUT
+from training.knowledge.grammar.sampling import Clause, Grammar, spaced
+from training.knowledge.tagger.examples import Example, Span, Word
 
-MAX_WORDS = 36
 _SLANG = {"you": "u", "your": "ur", "are": "r", "and": "n", "what": "wat", "please": "pls"}
+_TELLING = ("statement", "passing")
 
 
-def read_silver() -> list[list[Clause]]:
-    def clause(stored: dict) -> Clause:
-        spans = stored["spans"] and [Span(**span) for span in stored["spans"]]
-        return Clause(stored["words"], stored["kind"], spans)
-
-    return [list(map(clause, json.loads(line))) for line in OUTPUT.read_text("utf-8").splitlines()]
-
-
-def mine_rules(silver: list[list[Clause]]) -> dict[str, list[str]]:
-    """Phrases from real text, to fill the grammar's slots."""
-    liked = {
-        " ".join(clause.words[span.start : span.end])
-        for sentence in silver
-        for clause in sentence
-        for span in clause.spans or []
-        if span.relation == "likes" and span.end - span.start < 5
-    }
-    return {"mined_liked": sorted(p for p in liked if p.replace(" ", "").isalpha())}
+def _as_example(clauses: list[Clause]) -> Example:
+    words: list[Word] = []
+    for clause in clauses:
+        shared: Word = {"kind": clause.kind, "span": "outside", "lasting": "no"}
+        if clause.kind in ("passing", "fragment"):
+            shared["kind"] = "statement"
+        if clause.kind == "statement":
+            shared["lasting"] = "yes"
+        own = [shared | {"clause": "inside" if at else "start"} for at in range(len(clause.words))]
+        for span in clause.spans:
+            span.write_on(own)
+            if span.relation == "named" and clause.kind == "passing":
+                for word in own[span.start : span.end]:
+                    word["lasting"] = "yes"
+        for word in own if clause.kind == "fragment" else ():
+            del word["lasting"]  # That depends on what was asked.
+        words += own
+    return Example(spaced([word for clause in clauses for word in clause.words]), words)
 
 
 def edited(clause: Clause, start: int, end: int, new: list[str]) -> Clause:
@@ -47,33 +44,28 @@ def edited(clause: Clause, start: int, end: int, new: list[str]) -> Clause:
             subject=-1 if start <= span.subject < end else subject,
         )
 
-    spans = clause.spans and [moved(s) for s in clause.spans if not start <= s.start < end]
+    spans = [moved(s) for s in clause.spans if not start <= s.start < end]
     return Clause([*clause.words[:start], *new, *clause.words[end:]], clause.kind, spans)
 
 
 class Mixer:
-    def __init__(self, seed: int, vocabulary: set[str]) -> None:
-        self.rng = random.Random(seed)
-        self.silver = read_silver()
-        self.grammar = Grammar(self.rng, vocabulary, mine_rules(self.silver))
+    def __init__(self, grammar: Grammar) -> None:
+        self.grammar = grammar
+        self.rng: random.Random = grammar.rng
 
-    def messages(self, count: int) -> Iterator[list[Clause]]:
-        """`count` made-up messages, the real statements, and a share of the other real talk."""
-        share = count / 5 / len(self.silver)
-        for sentence in self.silver:
-            if any(clause.kind == "statement" for clause in sentence) or self.rng.random() < share:
-                yield self._typed(sentence) if self.rng.random() < 0.4 else sentence
-        for _ in range(count):
-            message = self._typed(self._made_up())
-            if sum(len(clause.words) for clause in message) <= MAX_WORDS:
-                yield message
+    def sentence(self, kinds: tuple[str, ...] = ()) -> Example:
+        """One whose first clause is of one of the kinds, if any are given."""
+        return self.typed(self._made_up(kinds))
 
-    def _made_up(self) -> list[Clause]:
+    def typed(self, clauses: list[Clause]) -> Example:
+        return _as_example(self._typed([clause for clause in clauses if clause.words]))
+
+    def _made_up(self, kinds: tuple[str, ...]) -> list[Clause]:
         rng, grammar = self.rng, self.grammar
-        clauses = [grammar.clause()]
-        is_bare = any(span.relation == "bare" for span in clauses[0].spans or [])
+        clauses = [grammar.clause(kinds)]
+        is_bare = clauses[0].kind == "fragment"
         extra = 0 if is_bare else rng.choice((0, 0, 0, 0, 0, 0, 1, 1, 1, 2))
-        for _ in range(extra if clauses[0].kind == "statement" else min(extra, rng.randrange(2))):
+        for _ in range(extra if clauses[0].kind in _TELLING else min(extra, rng.randrange(2))):
             clauses = self._joined(clauses)
         if rng.random() < 0.3:
             clauses[0] = self._without_subject(clauses[0], only_speaker=True)
@@ -92,17 +84,15 @@ class Mixer:
     def _joined(self, clauses: list[Clause]) -> list[Clause]:
         rng, grammar = self.rng, self.grammar
         roll = rng.random()
-        if clauses[-1].kind != "statement":
-            first = grammar.clause(("statement",), bare=True)
+        if clauses[-1].kind not in _TELLING:
+            first = grammar.clause(("statement",))
             return (
                 [replace(first, words=[*first.words, ","]), *clauses]
                 if len(clauses) == 1
                 else clauses
             )
         if roll < 0.12:
-            added = replace(rng.choice(self.silver)[-1])
-            if len(added.words) > 1 and added.words[-1] in (".", "!"):
-                added = edited(added, len(added.words) - 1, len(added.words), [])
+            added = grammar.clause(("passing", "chat"))
         elif roll < 0.22:
             relation, rule = rng.choice((("age", "$age"), ("age", "$age"), ("job", "(a|) $job")))
             words = WORD.findall(grammar.expand(rule))
@@ -118,7 +108,7 @@ class Mixer:
             )
             added = back if roll < 0.26 else grammar.clause(("question", "chat"))
         else:
-            added = grammar.clause(("statement",), bare=True)
+            added = grammar.clause(("statement",))
             if rng.random() < 0.45:
                 added = self._without_subject(added, only_speaker=False)
             elif added.words[0] in ("she", "he") and rng.random() < 0.4:
@@ -133,7 +123,7 @@ class Mixer:
     def _without_subject(self, clause: Clause, *, only_speaker: bool) -> Clause:
         """ "got a cat", "from Leeds", "and lives in York"."""
         first = clause.spans[0] if clause.spans else None
-        if clause.kind != "statement" or not first or (first.start, first.end) != (0, 1):
+        if clause.kind not in _TELLING or not first or (first.start, first.end) != (0, 1):
             return clause
         if clause.words[0] not in (("I",) if only_speaker else ("I", "she", "he")):
             if clause.words[0] == "my" and self.rng.random() < 0.3:
@@ -152,7 +142,7 @@ class Mixer:
     def _typed(self, clauses: list[Clause]) -> list[Clause]:
         rng = self.rng
         lower, careless, slang = rng.random() < 0.5, rng.random() < 0.35, rng.random() < 0.06
-        hasty = rng.random() < 0.4
+        hasty, titled = rng.random() < 0.4, rng.random() < 0.12
         typed = []
         for clause in clauses:
             for at in reversed(range(1, len(clause.words))):
@@ -173,6 +163,8 @@ class Mixer:
                         + rng.choice((word[cut + 1] + word[cut], word[cut + 1]))
                         + word[cut + 2 :]
                     )
+                if titled and at and clause.words[at - 1] in ("'m", "am", "Im"):
+                    word = word[0].upper() + word[1:]  # A capital alone makes no name.
                 words[at] = (
                     word.lower() if lower or (hasty and word in ("I", "Im", "Ive")) else word
                 )

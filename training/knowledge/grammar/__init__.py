@@ -1,0 +1,1 @@
+"""Made-up messages with their labels, for what real turns show too seldom."""
