@@ -8,6 +8,15 @@ USER = "user"
 PERSONA = "persona"
 
 Origin = Literal["chat", "typed", "reply", "import"]
+Reading = Literal["unread", "outdated", "doubted"]
+"""Saved as mere text; found by an older reader; or that, and not borne out by the present one."""
+
+_LEADS = {
+    "learned": "Remembered",
+    "retired": "No longer true",
+    "dropped": "Taken back",
+    "kept": "Kept, as pinned",
+}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -38,6 +47,9 @@ class Fact:
     pinned: bool = False
     """Conversation never replaces a pinned fact."""
     needs_review: bool = False
+    imported_for: int | None = None
+    """Until it is approved, the persona whose history it is from. No other uses it."""
+    reading: Reading | None = None
 
     @property
     def current(self) -> bool:
@@ -48,8 +60,9 @@ class Fact:
 class Change:
     """What a message or an edit did to the store."""
 
-    kind: Literal["learned", "replaced", "retired", "kept"]
-    """`kept`: a pinned fact stood against what was said, so there is nothing to undo."""
+    kind: Literal["learned", "replaced", "retired", "dropped", "kept"]
+    """`dropped`: it was taken back as a joke. `kept`: a pinned fact stood against what was said,
+    so there is nothing to undo."""
     fact: Fact
     previous: tuple[Fact, ...] = ()
     """The facts that `fact` replaced."""
@@ -59,8 +72,7 @@ class Change:
         """One line to show under the message."""
         if self.kind == "replaced":
             return f"Updated: {self.fact.text} Was: {' '.join(old.text for old in self.previous)}"
-        lead = {"learned": "Remembered", "retired": "No longer true", "kept": "Kept, as pinned"}
-        return f"{lead[self.kind]}: {self.fact.text}"
+        return f"{_LEADS[self.kind]}: {self.fact.text}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,3 +88,13 @@ class Edge:
 def node_noun(node: str) -> str:
     """`user/sister#2/dog` is a `dog`."""
     return node.rpartition("/")[2].partition("#")[0]
+
+
+def node_owner(node: str) -> str:
+    """The node that it belongs to, or "" for the user, the persona and what has only a name."""
+    return node.rpartition("/")[0]
+
+
+def is_one_of_several(node: str) -> bool:
+    """Its path has a number in it, as that of a second sister or her dog does."""
+    return "#" in node

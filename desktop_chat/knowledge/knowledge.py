@@ -10,7 +10,7 @@ from sqlite_utils import Database
 
 from desktop_chat.core.erasure import Erasure
 from desktop_chat.core.errors import UserError
-from desktop_chat.core.facts import PERSONA, Change, Edge, Fact
+from desktop_chat.core.facts import PERSONA, Change, Edge, Fact, node_owner
 from desktop_chat.core.files import replacing
 from desktop_chat.core.records import Clock, Persona, Proposal, SavedMessage
 from desktop_chat.knowledge.answers.acknowledge import acknowledge
@@ -24,8 +24,9 @@ from desktop_chat.knowledge.graph.ontology import relation_named
 from desktop_chat.knowledge.reader.claims import Claim
 from desktop_chat.knowledge.reader.referents import Referents
 from desktop_chat.knowledge.updates import learn as remembering
+from desktop_chat.knowledge.updates.catching_up import catch_up
 from desktop_chat.knowledge.updates.from_history import mine_history
-from desktop_chat.knowledge.updates.settle import Telling, settle
+from desktop_chat.knowledge.updates.settle import Telling, approve, settle
 from desktop_chat.store import facts as store
 from desktop_chat.store.database import transaction
 
@@ -50,12 +51,14 @@ class Knowledge:
 
     def understand(self, persona: Persona, message: SavedMessage, history: History) -> list[Change]:
         """Find the facts in the user's message, and settle them."""
-        return remembering.learn_from_message(self._referents(persona, history), message)
+        return remembering.learn_from_message(
+            self._referents(persona, history), self._index, message
+        )
 
     def acknowledge(
         self, persona: Persona, changes: Sequence[Change], history: History, rng: random.Random
     ) -> Proposal | None:
-        """Say back what `understand` just learned of the user, in words not used before."""
+        """Confirm an introduction or a correction, in words not used before."""
         return acknowledge(self._db, changes, history, rng)
 
     def bring_up(
@@ -66,7 +69,7 @@ class Knowledge:
 
     def persona_facts(self, persona: Persona, text: str, limit: int) -> list[str]:
         """The persona's own sentences that are nearest to the text."""
-        remembering.catch_up(self._index, persona)
+        catch_up(self._index, persona)
         near = self._index.nearest(persona.id, text, 2 * limit)
         return list(dict.fromkeys(f.said if f.origin == "typed" else f.text for f, _ in near))[
             :limit
@@ -76,6 +79,7 @@ class Knowledge:
         """Whether the persona may say this, given what is known and what was erased."""
         if self.forgetting.is_erased(candidate):
             return False
+        store.attend_to(self._db, persona.id)
         return is_consistent(Referents(self._db, persona, history, speaker=PERSONA), candidate)
 
     def commit(self, persona: Persona, reply: SavedMessage, claims: Sequence[Fact]) -> list[Change]:
@@ -93,8 +97,9 @@ class Knowledge:
         progress: Callable[[float], None] = lambda fraction: None,
     ) -> list[Change]:
         """Find the lasting facts of the learned person and of the user, marked for review."""
+        store.attend_to(self._db, persona.id)
         changes = mine_history(self._db, persona, messages, progress)
-        remembering.catch_up(self._index, persona)
+        catch_up(self._index, persona)
         return changes
 
     def add_fact(
@@ -119,11 +124,12 @@ class Knowledge:
             origin="typed",
             time=self._clock(),
             pinned=True,
+            reading="unread",
         )
         return [Change("learned", store.add_fact(self._db, fact))]
 
     def _referents(self, persona: Persona, history: History) -> Referents:
-        remembering.catch_up(self._index, persona)
+        catch_up(self._index, persona)
         return Referents(self._db, persona, history)
 
     def facts(self, persona: Persona, query: str = "") -> list[Fact]:
@@ -154,7 +160,7 @@ class Knowledge:
             return [fact]
         found = store.facts_about(self._db, fact.persona_id, [fact.node], [fact.relation])[::-1]
         has_one_place = relation_named(fact.relation).single or (
-            fact.relation == "is" and "/" in fact.node
+            fact.relation == "is" and bool(node_owner(fact.node))
         )
         return [
             f for f in found if has_one_place or gist(f.value or "") == gist(fact.value or "")
@@ -173,11 +179,13 @@ class Knowledge:
         return [Change("replaced", first.fact, (retired, *first.previous)), *others]
 
     def pin_fact(self, fact_id: int, pinned: bool = True) -> Fact:
-        return store.change_fact(self._db, self.fact(fact_id), pinned=pinned)
+        """Pinning a fact approves it as well."""
+        fact = self.confirm_fact(fact_id) if pinned else self.fact(fact_id)
+        return store.change_fact(self._db, fact, pinned=pinned)
 
     def confirm_fact(self, fact_id: int) -> Fact:
-        """Approve a fact that was found in an imported history."""
-        return store.change_fact(self._db, self.fact(fact_id), needs_review=False)
+        """Approve a fact that was found in an imported history, or that is in doubt."""
+        return approve(self._db, self.fact(fact_id))
 
     def retire_fact(self, fact_id: int) -> Change:
         """It is no longer true, and stays as history."""
@@ -192,6 +200,10 @@ class Knowledge:
 
     def undo(self, change: Change) -> None:
         with transaction(self._db):
+            if change.kind == "dropped":
+                fact = change.fact
+                telling = Telling("chat", fact.said, fact.time or self._clock(), fact.message_id)
+                settle(self._db, [Claim(fact)], telling)
             if change.kind in ("learned", "replaced"):
                 store.delete_facts(self._db, [change.fact])
             for fact in [change.fact] if change.kind == "retired" else change.previous:

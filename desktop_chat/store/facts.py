@@ -1,13 +1,18 @@
-"""Queries on facts. A `persona_id` of None means what the user has told."""
+"""Queries on facts. A `persona_id` of None means what the user has told.
+
+The look-ups that a turn makes leave out the facts that await review, but for those imported for
+the persona that the connection attends to.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from datetime import datetime
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from sqlite_utils import Database
 
-from desktop_chat.core.facts import PERSONA, USER, Fact, node_noun
+from desktop_chat.core.facts import PERSONA, USER, Fact, Reading, node_noun
 from desktop_chat.core.records import SavedMessage
 from desktop_chat.store.conversations import MESSAGE_COLUMNS, message_from_row
 from desktop_chat.store.database import transaction
@@ -17,10 +22,19 @@ _SELECT = f"""SELECT id, {", ".join(_COLUMNS)}, (
     SELECT CASE count(*) WHEN 1 THEN value END FROM facts AS names INDEXED BY facts_by_node
     WHERE names.persona_id IS facts.persona_id AND names.node = facts.node
     AND names.relation = 'name' AND names.ended IS NULL AND names.positive
+    AND names.reading IS NOT 'doubted'
 ) FROM facts"""
 _NEWEST_FIRST = "ORDER BY id DESC"
 MOST_ROWS = 200
 """No answer lists more, and a turn's work must not grow with the store."""
+_KNOWN = "coalesce(persona_id, imported_for, ?) = ?"
+_USABLE = "(NOT needs_review OR imported_for = ? AND reading IS NOT 'doubted')"
+_attended: WeakKeyDictionary[Database, int] = WeakKeyDictionary()
+
+
+def attend_to(db: Database, persona_id: int) -> None:
+    """Say which persona this connection's look-ups are for, until it is called again."""
+    _attended[db] = persona_id
 
 
 def add_fact(db: Database, fact: Fact, gist: str = "") -> Fact:
@@ -54,13 +68,51 @@ def get_facts(db: Database, ids: Sequence[int]) -> list[Fact]:
     return [found[fact_id] for fact_id in ids if fact_id in found]
 
 
+def usable_facts(db: Database, ids: Sequence[int]) -> list[Fact]:
+    return _select(db, f"id IN ({_marks(ids)}) AND {_USABLE}", [*ids, _attended.get(db)])
+
+
+def unapproved_facts(db: Database, node: str, relation: str | None) -> list[Fact]:
+    """The user's current ones, from any persona's history."""
+    where = "persona_id IS NULL AND node = ? AND relation = ? AND imported_for AND ended IS NULL"
+    return _select(db, where, [node, relation])
+
+
+def restore_facts_ended_by(db: Database, message_id: int) -> None:
+    with transaction(db):
+        db.execute(
+            "UPDATE facts SET ended = NULL, ended_by = NULL WHERE ended_by = ?", [message_id]
+        )
+
+
+def restore_replaced(db: Database, fact: Fact) -> None:
+    """What the fact replaced takes its place again, for as long as the fact held it."""
+    with transaction(db):
+        db.execute(
+            "UPDATE facts SET ended = ? WHERE id = (SELECT max(id) FROM facts WHERE persona_id IS ?"
+            " AND node = ? AND relation = ? AND id < ? AND ended = ?)",
+            [
+                *map(
+                    _stored,
+                    (fact.ended, fact.persona_id, fact.node, fact.relation, fact.id, fact.time),
+                )
+            ],
+        )
+
+
+def end_fact(db: Database, fact: Fact, time: datetime, message_id: int | None) -> Fact:
+    with transaction(db):
+        db.execute("UPDATE facts SET ended_by = ? WHERE id = ?", [message_id, fact.id])
+        return change_fact(db, fact, ended=time)
+
+
 def every_fact(db: Database) -> list[Fact]:
     return _select(db, "true ORDER BY id", [])
 
 
 def known_to(db: Database, persona_id: int) -> list[Fact]:
     """The user's facts and this persona's own, oldest first."""
-    return _select(db, "persona_id IS NULL OR persona_id = ? ORDER BY id", [persona_id])
+    return _select(db, f"{_KNOWN} ORDER BY id", [persona_id, persona_id])
 
 
 def facts_about(
@@ -92,8 +144,9 @@ def nodes_under(db: Database, persona_id: int | None, node: str, word: str = "")
     """What belongs to the node and has facts told of it. "0" is the character after "/"."""
     rows = db.execute(
         "SELECT DISTINCT node FROM facts"
-        " WHERE persona_id IS ? AND node > ? AND node < ? AND instr(node, ?) LIMIT ?",
-        [persona_id, f"{node}/", f"{node}0", word, MOST_ROWS],
+        " WHERE persona_id IS ? AND node > ? AND node < ? AND instr(node, ?)"
+        f" AND {_USABLE} LIMIT ?",
+        [persona_id, f"{node}/", f"{node}0", word, _attended.get(db), MOST_ROWS],
     )
     return [row[0] for row in rows]
 
@@ -107,10 +160,23 @@ def facts_with_words(
         return []
     rows = db.execute(
         "SELECT id FROM facts_fts CROSS JOIN facts ON facts.id = facts_fts.rowid"
-        " WHERE facts_fts MATCH ? AND persona_id IS ? ORDER BY rank, id DESC LIMIT ?",
-        [query, persona_id, limit],
+        f" WHERE facts_fts MATCH ? AND persona_id IS ? AND {_USABLE}"
+        " ORDER BY rank, id DESC LIMIT ?",
+        [query, persona_id, _attended.get(db), limit],
     )
     return get_facts(db, [row[0] for row in rows])
+
+
+def facts_to_read(db: Database, persona_id: int, reading: Reading, limit: int = -1) -> list[Fact]:
+    """Of those that the persona knows, the newest first."""
+    where = f"reading = ? AND {_KNOWN} {_NEWEST_FIRST} LIMIT ?"
+    return _select(db, where, [reading, persona_id, persona_id, limit])
+
+
+def drop_other_vectors(db: Database, encoder: str) -> None:
+    """Those of any other encoder, so that their facts are encoded again."""
+    with transaction(db):
+        db.execute("UPDATE facts SET encoder = NULL, vector = NULL WHERE encoder != ?", [encoder])
 
 
 def facts_without_vectors(db: Database, persona_id: int | None) -> list[Fact]:
@@ -145,8 +211,9 @@ def source_message(db: Database, fact: Fact) -> SavedMessage | None:
 
 def _newest(db: Database, index: str, where: str, values: Sequence[Any]) -> list[Fact]:
     rows = db.execute(
-        f"SELECT id FROM facts INDEXED BY {index} WHERE {where} {_NEWEST_FIRST} LIMIT {MOST_ROWS}",
-        list(values),
+        f"SELECT id FROM facts INDEXED BY {index} WHERE {where} AND {_USABLE}"
+        f" {_NEWEST_FIRST} LIMIT {MOST_ROWS}",
+        [*values, _attended.get(db)],
     )
     return get_facts(db, [row[0] for row in rows])
 

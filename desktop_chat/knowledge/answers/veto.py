@@ -11,7 +11,7 @@ from desktop_chat.knowledge.english.words import (
 )
 from desktop_chat.knowledge.graph.entities import entity_at, facts_of
 from desktop_chat.knowledge.graph.ontology import DESCRIBING, is_household, means_the_same
-from desktop_chat.knowledge.reader.claims import Claim, find_claims
+from desktop_chat.knowledge.reader.claims import SURE, Claim, find_claims
 from desktop_chat.knowledge.reader.clauses import read
 from desktop_chat.knowledge.reader.questions import Query, find_queries
 from desktop_chat.knowledge.reader.referents import Referents
@@ -40,7 +40,7 @@ def _may_claim(referents: Referents, claim: Claim) -> bool:
     db, fact = referents.db, claim.fact
     if any(old.current != claim.past for old in repeats(db, fact)):
         return True
-    if fact.relation is None:
+    if fact.relation is None or (fact.relation in ("does", "did") and not conflicts(db, claim)):
         return fact.persona_id is None or _is_its_own_story(referents, fact)
     if fact.relation == "name" and fact.node == PERSONA:
         return means_the_same(fact.value or "", referents.persona.name)
@@ -51,7 +51,7 @@ def _may_claim(referents: Referents, claim: Claim) -> bool:
         return True
     if conflicts(db, claim) or (finding and finding.verdict == "no"):
         return False
-    if fact.relation in DESCRIBING and not has_word(fact.value or "", "lasting"):
+    if fact.relation in DESCRIBING and claim.confidence < SURE:
         return True
     if fact.persona_id is None:
         # It may wish the user's dog well, but not tell them where they live.

@@ -40,6 +40,9 @@ def fill(
             return form
         return f"{form} not" if verb in ("be", "was") else f"{_IRREGULAR['do'][person]}n't {verb}"
 
+    if "{V}~" in template:  # The value is a verb phrase, and its first word agrees.
+        verb, _, parts["V"] = parts["V"].partition(" ")
+        template = template.replace("{V}~", f"{verb}~ {{V}}" if parts["V"] else f"{verb}~")
     if not positive and "~" not in template:
         template = template.replace("is {V}", "is not {V}").replace("grew", "didn't grow")
     # "I live near Bath" has its own preposition.

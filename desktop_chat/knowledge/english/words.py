@@ -70,6 +70,13 @@ def sentences(text: str) -> list[str]:
     return found
 
 
+def sentence_ranges(text: str) -> list[tuple[int, int]]:
+    """Where each sentence starts and ends."""
+    gaps = [at for gap in _SENTENCE_END.finditer(text) for at in gap.span()]
+    edges = [0, *gaps, len(text)]
+    return [(a, b) for a, b in zip(edges[::2], edges[1::2], strict=True) if text[a:b].strip()]
+
+
 def content_words(text: str) -> list[str]:
     """The base forms of the words that carry meaning."""
     return [lexicon().base(word) for word in words(text) if word not in listed("function")]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlite_utils import Database
 
-from desktop_chat.core.facts import PERSONA, USER, Fact, node_noun
+from desktop_chat.core.facts import PERSONA, USER, Fact, node_noun, node_owner
 from desktop_chat.knowledge.english.sentences import possessive, without_article
 from desktop_chat.knowledge.english.words import head_noun, is_a, is_plural, noun_phrase
 from desktop_chat.knowledge.graph.ontology import is_being, is_person, node_is_a
@@ -31,8 +31,7 @@ class Entity:
 
     @property
     def owner(self) -> str:
-        """The owner's node, or "" for the user, the persona and what is known by name alone."""
-        return self.node.rpartition("/")[0]
+        return node_owner(self.node)
 
     def owning(self, node: str, noun: str, *, plural: bool = False) -> "Entity":
         return Entity(self.persona_id, node, f"{possessive(self.label)} {noun}", plural)
@@ -53,12 +52,12 @@ def names_of(db: Database, persona_id: int | None, node: str) -> list[Fact]:
 
 def introductions(db: Database, persona_id: int | None, node: str) -> list[Fact]:
     """The facts, such as "I have a cat", that brought the node in."""
-    had = store.facts_about(db, persona_id, [node.rpartition("/")[0]], ["has"])
+    had = store.facts_about(db, persona_id, [node_owner(node)], ["has"])
     return [fact for fact in had if fact.value_node == node]
 
 
 def entity_at(db: Database, persona_id: int | None, node: str) -> Entity:
-    owner = node.rpartition("/")[0]
+    owner = node_owner(node)
     if not owner:
         return Entity(persona_id, node, "I" if node in (USER, PERSONA) else node.title())
     had = introductions(db, persona_id, node)
@@ -73,7 +72,7 @@ def belongings(db: Database, owner: Entity, phrase: str, *, lost: bool = True) -
     gone = [fact.value_node for fact in had if fact.value_node and fact.value_node not in held]
     noun = noun_phrase(phrase)
     told = store.nodes_under(db, owner.persona_id, owner.node, noun.rpartition(" ")[2])
-    held += [node for node in told if node.rpartition("/")[0] == owner.node and node not in gone]
+    held += [node for node in told if node_owner(node) == owner.node and node not in gone]
     for nodes in (held, gone) if lost else (held,):
         exact = [node for node in dict.fromkeys(nodes) if node_noun(node) == noun]
         if exact and not is_being(noun):

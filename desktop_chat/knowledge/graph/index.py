@@ -23,11 +23,18 @@ class FactIndex:
     def __init__(self, db: Database) -> None:
         self.db = db
         self._scopes: dict[int | None, tuple[list[int], NDArray[np.float32]]] = {}
+        self._is_encoder_checked = False
 
-    def encode(self, facts: list[Fact]) -> None:
-        vectors = encoding().shared_encoder().encode_many([fact.text for fact in facts])
-        packed = [vector.astype(np.float16).tobytes() for vector in vectors]
-        store.set_vectors(self.db, encoding().NAME, zip(facts, packed, strict=True))
+    def encode_new(self, persona_id: int) -> None:
+        """Encode the user's and the persona's facts that have no vector from today's encoder."""
+        if not self._is_encoder_checked:
+            store.drop_other_vectors(self.db, encoding().NAME)
+            self._is_encoder_checked = True
+        for scope in (None, persona_id):
+            if facts := store.facts_without_vectors(self.db, scope):
+                vectors = encoding().shared_encoder().encode_many([fact.text for fact in facts])
+                packed = [vector.astype(np.float16).tobytes() for vector in vectors]
+                store.set_vectors(self.db, encoding().NAME, zip(facts, packed, strict=True))
 
     def nearest(self, persona_id: int | None, text: str, limit: int) -> list[tuple[Fact, float]]:
         """Current facts with their cosines, the nearest first."""
@@ -38,7 +45,7 @@ class FactIndex:
         # Some of the nearest may be retired or erased.
         top = np.argpartition(-cosines, min(3 * limit, len(ids) - 1))[: 3 * limit]
         scores = {ids[at]: float(cosines[at]) for at in top}
-        facts = store.get_facts(self.db, sorted(scores, key=lambda id_: -scores[id_]))
+        facts = sorted(store.usable_facts(self.db, list(scores)), key=lambda f: -scores[f.id])
         return [(fact, scores[fact.id]) for fact in facts if fact.current][:limit]
 
     def _vectors(self, persona_id: int | None) -> tuple[list[int], NDArray[np.float32]]:

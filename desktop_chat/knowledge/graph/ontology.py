@@ -33,12 +33,12 @@ class Relation:
     single: bool = False
     nouns: list[str] = field(default_factory=list)
     """What "my ..." calls it."""
-    cues: list[str] = field(default_factory=list)
-    """If any are given, a clause needs one of them to state the relation."""
-    verb: str = ""
-    """A verb whose object can be nothing but this relation's value."""
+    takes: str = ""
+    """The type of its value, as `reader.values` knows them. Without one, any words will do."""
     see: list[str] = field(default_factory=list)
     """The relations that answer for it when it has no value."""
+    denies: list[str] = field(default_factory=list)
+    """Denying a value for it denies that value for these as well."""
 
 
 @functools.cache

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from desktop_chat.core.facts import Fact
-from desktop_chat.knowledge.english.lexicon import lexicon
+from desktop_chat.core.facts import Fact, is_one_of_several
 from desktop_chat.knowledge.english.sentences import fill, possessive, sentence, with_article
 from desktop_chat.knowledge.english.words import (
     content_words,
@@ -20,7 +19,6 @@ from desktop_chat.knowledge.english.words import (
 from desktop_chat.knowledge.graph.entities import Entity, belongings
 from desktop_chat.knowledge.graph.ontology import (
     DESCRIBING,
-    is_being,
     is_person,
     is_pet,
     relation_for_noun,
@@ -28,13 +26,15 @@ from desktop_chat.knowledge.graph.ontology import (
     relations,
 )
 from desktop_chat.knowledge.reader.clauses import Clause, Span
-from desktop_chat.knowledge.reader.endings import ended_by
 from desktop_chat.knowledge.reader.referents import Referents
 from desktop_chat.knowledge.reader.values import checked_triple
 
-# Below these a clause is kept as text alone: a wrong triple is worse than a missed one. In a short
-# clause the tagger's best guess is mostly right even when it wavers.
-_SURE, _SURE_IF_SHORT, _SHORT_WORDS = 0.85, 0.55, 7
+SURE = 0.6
+"""Below this a span gives no triple that could replace another."""
+_SURE_TO_ADD = 0.5
+_SURE_OF_STATEMENT = 0.8
+_ADDING = {name for name, one in relations().items() if not one.single} - {"is"}
+_COUNTED = ("has", "is_a", "job", "drives", "employer", "dwelling")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,13 +44,15 @@ class Claim:
     implied: bool = False
     """Not said outright, as "my aunt is a vet" implies an aunt."""
     confidence: float = 1.0
+    beside: bool = False
+    """It holds beside the relation's other values, as a nickname or one twin's name does."""
 
 
 def triple(entity: Entity, relation: str, value: str, said: str = "", mode: str = "yes") -> Claim:
     says, label = relation_named(relation).says, entity.label
     if relation == "name" and entity.plural:
         says = "one of {S} is called {V}"
-    elif relation != "name" and "#" in entity.node:
+    elif relation != "name" and is_one_of_several(entity.node):
         label = entity.name or label
     positive = mode != "no"
     text = sentence(fill(says, label, entity.plural, positive, R=relation, V=value))
@@ -63,7 +65,7 @@ def triple(entity: Entity, relation: str, value: str, said: str = "", mode: str 
         said=said or text,
         persona_id=entity.persona_id,
     )
-    return Claim(fact, past=mode == "past")
+    return Claim(fact, past=mode == "past", beside=relation == "name" and entity.plural)
 
 
 def having(owner: Entity, value: str, node: str, said: str = "", mode: str = "yes") -> Claim:
@@ -94,66 +96,44 @@ def subject_and_relation(referents: Referents, span: Span) -> tuple[list[Entity]
 def find_claims(
     referents: Referents, clauses: Sequence[Clause], *, doubtful_too: bool = False
 ) -> list[Claim]:
+    """With `doubtful_too`, whatever is stated counts, however passing or unsure."""
     claims: list[Claim] = []
-    message = " ".join(clause.text for clause in clauses)
     for clause in clauses:
         referents.enter(clause)
-        if clause.kind != "statement":
+        # A plan goes stale, so it is the agenda's to keep.
+        is_plan = any(s.relation == "time" and has_word(s.text, "from_now") for s in clause.spans)
+        if clause.kind != "statement" or is_plan:
             continue
         subject = referents.subject_of(clause)
         said = _standing_alone(referents, clause, subject)
-        sure = _SURE_IF_SHORT if len(words(clause.text)) <= _SHORT_WORDS else _SURE
         told = False
         for span in clause.spans:
-            confidence = min(span.confidence, clause.confidence)
-            counts = doubtful_too or (confidence >= sure and _is_sound(span, clause))
-            found = list(_triples(referents, span, said, message)) if counts else []
+            # That I have a mum lasts, though "my mum rang" does not.
+            lasting = clause.confidence if span.relation == "of" else span.lasting
+            confidence = min(span.confidence, lasting)
+            adds = span.mode == "yes" and span.relation in _ADDING
+            counts = doubtful_too or confidence >= (_SURE_TO_ADD if adds else SURE)
+            found = list(_triples(referents, span, said)) if counts else []
             claims += [replace(claim, confidence=confidence) for claim in found]
             told |= bool(found) and span.relation not in ("of", "named")
-        if subject:
-            ended = ended_by(referents, clause, subject)
-            claims += [Claim(replace(fact, said=said), past=True) for fact in ended]
-        if subject and not told and _is_worth_keeping(clause):
+        is_kept = doubtful_too or clause.lasting >= _SURE_OF_STATEMENT
+        if subject and not told and is_kept and _says_more_than_who(clause):
             fact = Fact(text=said, said=said, node=subject.node, persona_id=subject.persona_id)
-            claims.append(Claim(fact, confidence=clause.confidence))
+            claims.append(Claim(fact, confidence=clause.lasting))
     return claims
 
 
-def _is_sound(span: Span, clause: Clause) -> bool:
-    """The clause has a word for the relation, and the span is no part of a longer noun."""
-    known = relations().get(span.relation)
-    if known and known.cues and not {*map(lexicon().base, words(clause.text))} & {*known.cues}:
-        return False
-    if span.relation == "is" and not span.subject and first_word(clause.text) in listed("neuter"):
-        return False  # "This is ridiculous" is not about the speaker.
-    if span.relation == "named" and _is_verb(span):
-        return False
-    after = span.after
-    if span.relation not in ("has", "likes", "job") or any(
-        s.before == words(span.text)[-1] for s in clause.spans
-    ):
-        return True
-    is_noun = lexicon().is_noun(lexicon().singular(after)) and after not in lexicon().modifiers
-    return not is_noun or has_word(after, "function", "preposition", "time", "passing", "fandom")
-
-
-def _is_verb(span: Span) -> bool:
-    """As "sleeps" is in "my cat sleeps all day", and "socks" is not in "my cat socks is three"."""
-    base = lexicon().base(span.text)
-    is_inflected = span.text.islower() and base != span.text and base in lexicon().verbs
-    leads_to_verb = span.after in listed("auxiliary") or lexicon().base(span.after) != span.after
-    return is_inflected and is_being(span.before) and not leads_to_verb
-
-
-def _triples(referents: Referents, span: Span, said: str, message: str) -> Iterator[Claim]:
+def _triples(referents: Referents, span: Span, said: str) -> Iterator[Claim]:
     if span.asked or span.relation in ("none", "bare", "about"):
         return
     owners, relation = subject_and_relation(referents, span)
     value, mode = span.text, span.mode
-    if (relation, span.before) == ("job", "in"):
-        value = f"in {value}"
-    elif (relation, span.before) == ("household", "in"):
-        relation = "home"
+    if (relation, mode) == ("likes", "past") and has_word(said, "disliking"):
+        return  # A span has one mode, so a past dislike has no triple.
+    if (relation, span.before) in (("job", "in"), ("likes", "to")):
+        value = f"{span.before} {value}"
+    elif relation in _COUNTED and span.before in ("a", "an", "my") and not is_plural(value):
+        value = with_article(value)
     if relation in ("job", "is_a") and len(owners) > 1 and is_plural(value):
         value = with_article(noun_phrase(value))  # "We're both teachers."
     for owner in owners:
@@ -162,16 +142,25 @@ def _triples(referents: Referents, span: Span, said: str, message: str) -> Itera
                 yield from implied_by(owner, entity, mode)
         elif relation == "partner":
             yield from _partnership(referents, owner, span, said)
-        elif relation == "named" and is_pronoun(value):
-            # "I met Bea. She's my aunt."
-            names = [entity.name for entity in referents.entities(span) if entity.name]
-            yield from (triple(owner, "name", name, said) for name in names)
-        elif checked := checked_triple(owner, relation, value, message):
+        elif relation in ("named", "nickname"):
+            yield from _other_names(referents, owner, span)
+        elif checked := checked_triple(owner, relation, value, said, mode):
             if relation == "has" and (owned := referents.entities(span)):
                 yield having(owner, checked[1], owned[0].node, said, mode)
             else:
-                # A name in passing does not keep the clause: what that says may be retired.
-                yield triple(owner, *checked, "" if relation == "named" else said, mode)
+                yield triple(owner, *checked, said, "yes" if checked[0] == "did" else mode)
+
+
+def _other_names(referents: Referents, owner: Entity, span: Span) -> Iterator[Claim]:
+    """A name in passing does not keep its clause, since what that says may be retired."""
+    names = [span.text]
+    if is_pronoun(span.text):  # "I met Bea. She's my aunt."
+        names = [entity.name for entity in referents.entities(span) if entity.name]
+    for name in [] if owner.is_root and span.relation == "named" else names:
+        if checked := checked_triple(owner, "name", name):
+            claim = triple(owner, *checked)
+            is_nickname = span.relation == "nickname" and not owner.is_root
+            yield replace(claim, beside=claim.beside or is_nickname)
 
 
 def _partnership(referents: Referents, owner: Entity, span: Span, said: str) -> Iterator[Claim]:
@@ -184,8 +173,8 @@ def _partnership(referents: Referents, owner: Entity, span: Span, said: str) -> 
             yield triple(owner, "status", "married", said, span.mode)
 
 
-def _is_worth_keeping(clause: Clause) -> bool:
-    """It is a sentence, and says something beyond who it is about and how they feel."""
+def _says_more_than_who(clause: Clause) -> bool:
+    """It is a sentence, and says something beyond who it is about."""
     if not clause.mentions and not clause.opens_with_verb and first_word(clause.text) != "the":
         return False
     if any(span.relation == "bare" for span in clause.spans):
@@ -197,7 +186,7 @@ def _is_worth_keeping(clause: Clause) -> bool:
         or (span.relation == "of" and is_person(span.text) | is_pet(span.text))
     ]
     rest = set(content_words(clause.text)) - set(content_words(" ".join(people)))
-    return bool(rest.difference(*map(listed, ("vague", "feeling", "passing", "naming"))))
+    return bool(rest - listed("vague") - listed("naming"))
 
 
 def _standing_alone(referents: Referents, clause: Clause, subject: Entity | None) -> str:

@@ -2,10 +2,10 @@
 
 import functools
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from desktop_chat.knowledge.english.lexicon import lexicon
 from desktop_chat.knowledge.english.words import (
@@ -15,18 +15,20 @@ from desktop_chat.knowledge.english.words import (
     has_word,
     is_latin,
     listed,
-    sentences,
+    sentence_ranges,
     words,
 )
-from desktop_chat.knowledge.graph.ontology import relations
 
-MAX_WORDS = 60
-"""Of a sentence; a longer one is read in pieces."""
 MAX_SENTENCES = 60
-"""Of a message. The rest is saved and searchable, but not mined."""
-_NEGATION_REACH = 4
-_INTRODUCTION = re.compile(r"(i['’]?m|i am) \w+", re.IGNORECASE)
-_QUOTED = re.compile(r'["“][^"“”]*\b(i|my|we|im)\b[^"“”]*["”]', re.IGNORECASE)
+"""Of a message. The rest is saved and searchable, but not read for facts."""
+_WORDS_AT_ONCE = 70
+_SURE_OF_MEANING = 0.8
+_IN_A_SPAN, _MAY_LAST = 0.4, 0.3
+_ALIKE = (("job", "is_a"), ("likes", "hobby"), ("home", "dwelling"))
+"""Doubt between these is no doubt about the fact."""
+_OUTSIDE, _INSIDE = 0, 2
+
+Words = list[re.Match[str]]
 
 
 @dataclass(eq=False, slots=True)
@@ -37,8 +39,9 @@ class Span:
     start: int
     """In the clause's text."""
     relation: str
-    """From relations.json, or: `none`, `of` (my *aunt*), `named` (my aunt *Bea*), `partner`,
-    `bare` (an answer with no sentence around it) and `about` (a request for all that is known)."""
+    """From relations.json, or: `none`, `of` (my *aunt*), `named` (my aunt *Bea*), `nickname`,
+    `partner`, `bare` (an answer with no sentence around it) and `about` (a request for all that
+    is known)."""
     mode: str
     """`yes`, `no` or `past`."""
     asked: bool
@@ -47,6 +50,8 @@ class Span:
     after: str
     """The neighbouring words, in lower case."""
     subject: "Span | None" = None
+    lasting: float = 1.0
+    """The chance that it is told in earnest, literally, and is worth knowing later."""
 
 
 @dataclass(slots=True)
@@ -57,6 +62,7 @@ class Clause:
     confidence: float
     opens_sentence: bool
     spans: list[Span] = field(default_factory=list)
+    lasting: float = 1.0
 
     @property
     def mentions(self) -> list[Span]:
@@ -78,129 +84,154 @@ class Clause:
         return is_short and not found.isdisjoint(listed("returning"))
 
 
+class Reading(NamedTuple):
+    clauses: list[Clause]
+    meaning: str
+    """How the whole is meant: `earnest`, `joke`, `pasted`, `announces` (pasted text to come),
+    `opens_game`, `closes_game`, `takes_back` or `foreign`."""
+
+
+def read(text: str, before: str = "") -> list[Clause]:
+    """`before` is the turn that the text follows."""
+    return reading_of(text, before).clauses
+
+
 @functools.lru_cache(256)
-def read(text: str) -> list[Clause]:
+def reading_of(text: str, before: str) -> Reading:
     """Remembered, since every step of a turn asks. Callers must not change the result."""
-    return read_many([text])[0]
+    return read_many([(text, before)])[0]
 
 
-def read_many(texts: Sequence[str]) -> list[list[Clause]]:
-    from desktop_chat.models.fact_tagger import shared_tagger
+def read_many(messages: Sequence[tuple[str, str]]) -> list[Reading]:
+    """Each is a text and the turn before it."""
+    from desktop_chat.models import fact_tagger
 
-    pieces = []
-    for index, text in enumerate(texts):
-        whole = text.encode(errors="replace").decode()
-        found = [
-            (s, list(WORD.finditer(s))) for s in sentences(whole)[:MAX_SENTENCES] if is_latin(s)
-        ]
-        cut = [
-            (index, s, w[at : at + MAX_WORDS])
-            for s, w in found
-            for at in range(0, len(w), MAX_WORDS)
-        ]
-        pieces += cut[:MAX_SENTENCES]
-    tagger = shared_tagger()
-    tagged = tagger.tag([_for_tagger(sentence, found) for _, sentence, found in pieces])
-    clauses: list[list[Clause]] = [[] for _ in texts]
-    for (index, sentence, tokens), scores in zip(pieces, tagged, strict=True):
-        parts = _Sentence(sentence, tokens, scores, tagger.labels).clauses()
-        clauses[index] += map(_reread, parts) if len(parts) > 1 else parts
-    return clauses
-
-
-def _reread(clause: Clause) -> Clause:
-    """The tagger finds the name in "im tomas" alone, but may miss it before "and i live in..."."""
-    is_missed = clause.kind == "statement" and len(clause.spans) == 1
-    if is_missed and _INTRODUCTION.fullmatch(clause.text):
-        alone = read(clause.text)
-        if len(alone) == 1:
-            return replace(alone[0], opens_sentence=clause.opens_sentence)
-    return clause
+    pieces, passages = [], []
+    for index, message in enumerate(messages):
+        text, before = (part.encode(errors="replace").decode() for part in message)
+        for piece in _pieces(text):
+            start, end = piece[0][0].start(), piece[-1][-1].end()
+            starts = [word.start() - start for sentence in piece for word in sentence]
+            pieces.append((index, text, piece))
+            passages.append(fact_tagger.Passage(before, _plain(text[start:end]), starts))
+    clauses: list[list[Clause]] = [[] for _ in messages]
+    meanings: list[list[str]] = [[] for _ in messages]
+    for (index, text, piece), scores in zip(pieces, fact_tagger.tag(passages), strict=True):
+        best = int(scores["meaning"].argmax())
+        is_sure = scores["meaning"][best] >= _SURE_OF_MEANING
+        meaning = fact_tagger.meanings()[best] if is_sure else "earnest"
+        if meaning != "earnest":
+            meanings[index].append(meaning)
+        if meaning != "foreign":
+            clauses[index] += _Piece(text, piece, scores, fact_tagger.labels()).clauses()
+    return [
+        Reading(found, next(iter(meant), "earnest"))
+        for found, meant in zip(clauses, meanings, strict=True)
+    ]
 
 
-def _for_tagger(sentence: str, tokens: list[re.Match[str]]) -> list[str]:
-    """Capitals mark names, unless the whole sentence is in them."""
-    found = [token[0].replace("’", "'") for token in tokens]
-    return [word.lower() for word in found] if sentence.isupper() and len(found) > 1 else found
+def _pieces(text: str) -> Iterator[list[Words]]:
+    """Runs of sentences that the tagger can take in at once. A very long one is cut up."""
+    found = [list(WORD.finditer(text, *ends)) for ends in sentence_ranges(text)[:MAX_SENTENCES]]
+    cut = [
+        one[at : at + _WORDS_AT_ONCE] for one in found for at in range(0, len(one), _WORDS_AT_ONCE)
+    ]
+    piece: list[Words] = []
+    for sentence in cut[:MAX_SENTENCES]:
+        is_readable = is_latin(text[sentence[0].start() : sentence[-1].end()])
+        if piece and (not is_readable or sum(map(len, [*piece, sentence])) > _WORDS_AT_ONCE):
+            yield piece
+            piece = []
+        if is_readable:
+            piece.append(sentence)
+    if piece:
+        yield piece
 
 
-@dataclass(slots=True)
-class _Sentence:
-    text: str
-    tokens: list[re.Match[str]]
-    scores: dict[str, Any]
-    labels: dict[str, list[str]]
+def _plain(text: str) -> str:
+    """Capitals mark names, unless the whole text is in them."""
+    is_shouted = text.isupper() and " " in text and len(text.lower()) == len(text)
+    return (text.lower() if is_shouted else text).replace("’", "'")
 
-    def clauses(self) -> list[Clause]:
-        tags = self.scores["span"].argmax(axis=1)
-        starts = [
-            at
-            for at in range(1, len(self.tokens))
-            if self.scores["clause"][at, 1] > 0.5 and tags[at] != 2
-        ]
-        found = [self._clause(*ends) for ends in pairwise([0, *starts, len(self.tokens)])]
-        found = [clause for clause in found if any(map(str.isalnum, clause.text))]
-        unreal = bool(_QUOTED.search(self.text)) or has_word(self.text, "joking")
-        forgetting = False
-        for clause in found:
-            # "If" and "forget" reach over the clauses that follow them.
-            unreal |= has_word(clause.text, "supposing") or first_word(clause.text) == "if"
-            if clause.kind == "statement" and unreal:
-                clause.kind, clause.spans = "chat", []
-            elif clause.kind == "statement" and forgetting:
-                clause.kind = "forget"
-            forgetting = clause.kind == "forget" and clause.text.endswith(("that", "about"))
-        told = [clause for clause in found if clause.kind != "chat"]
-        asks = self.text.rstrip("!").endswith("?")
-        if asks and told and told[-1].kind == "statement" and not found[-1].turns_back:
-            told[-1].kind = "question"
-        return found
 
-    def _clause(self, first: int, end: int) -> Clause:
-        tags = self.scores["span"].argmax(axis=1)
-        while first < end - 1 and not tags[first] and self._is_joint(first):
+class _Piece:
+    """Decodes the tagger's scores for a run of sentences."""
+
+    def __init__(
+        self,
+        text: str,
+        sentences: list[Words],
+        scores: dict[str, Any],
+        labels: Mapping[str, Sequence[str]],
+    ) -> None:
+        self.text, self.sentences, self.scores, self.labels = text, sentences, scores, labels
+        self.tokens = [word for sentence in sentences for word in sentence]
+        outside = scores["span"][:, _OUTSIDE] > 1 - _IN_A_SPAN
+        self.tags = (1 + scores["span"][:, 1:].argmax(axis=1)) * ~outside
+
+    def clauses(self) -> Iterator[Clause]:
+        end = 0
+        for sentence in self.sentences:
+            first, end = end, end + len(sentence)
+            starts = [
+                at
+                for at in range(first + 1, end)
+                if self.scores["clause"][at, 1] > 0.5 and self.tags[at] != _INSIDE
+            ]
+            spans: dict[int, Span] = {}
+            for start, stop in pairwise([first, *starts, end]):
+                clause = self._clause(start, stop, spans, opens_sentence=start == first)
+                if any(map(str.isalnum, clause.text)):
+                    yield clause
+
+    def _clause(
+        self, first: int, end: int, spans: dict[int, Span], *, opens_sentence: bool
+    ) -> Clause:
+        """`spans` has the sentence's so far, by their first word, and gains this clause's."""
+        while first < end - 1 and not self.tags[first] and self._is_joint(first):
             first += 1
         offset = self.tokens[first].start()
         text = self.text[offset : self.tokens[end - 1].end()].rstrip(" ,;:-")
+        extents = self._extents(first, end)
+        own = {start: self._span(start, stop, offset) for start, stop in extents}
         kind, confidence = self._best("kind", first, end)
-        clause = Clause(text, kind, confidence, opens_sentence=first == 0)
-        extents: list[list[int]] = []
-        for at in range(first, end):
-            if tags[at] and extents and extents[-1][1] == at and self._goes_on(at, tags[at]):
-                extents[-1][1] += 1
-            elif tags[at] and self.tokens[at][0][-1].isalnum():
-                extents.append([at, at + 1])
-        spans = {start: self._span(start, stop, offset) for start, stop in extents}
+        if kind == "chat" and any(span.lasting > _MAY_LAST for span in own.values()):
+            kind = "statement"  # One fact in a long clause of talk.
+        lasting = float(self.scores["lasting"][first:end, 1].mean())
+        if kind == "chat":
+            return Clause(text, kind, confidence, opens_sentence, [], lasting)
+        spans |= own
         for start, stop in extents:
             pointing = self.scores["subject"][start:stop].mean(axis=0)
-            others = [other for other in spans if other != start]
-            best = max([-1, *others], key=lambda other: pointing[other + 1])
-            if spans[start].relation not in ("none", "bare") and not _leads_to(
-                spans.get(best), spans[start]
+            unsaid = self.scores["subject"].diagonal()[start:stop].mean()
+            best = max(spans, key=lambda other: unsaid if other == start else pointing[other])
+            if own[start].relation not in ("none", "bare") and not _leads_to(
+                spans[best], own[start]
             ):
-                spans[start].subject = spans.get(best)
-        for span in spans.values():
+                own[start].subject = spans[best]
+        for span in own.values():
             if span.relation == "of" and span.before == "and" and span.subject:
-                span.subject = (
-                    span.subject.subject or span.subject
-                )  # Both are mine, in "my mum and dad".
-            elif span.relation == "of" and span.subject and not _may_own(span.subject, span):
-                span.subject = None
-        for noun, name in pairwise(spans.values()):
-            is_next = name.before == words(noun.text)[-1]
-            if (noun.relation, name.relation) == ("of", "named") and is_next:
-                name.subject = noun  # Anouk is the wife, in "me and my wife Anouk".
-        if kind == "question" and [span.relation for span in spans.values()] == ["bare"]:
-            clause.kind = "statement"  # With a question mark, it turns back into one.
-        for span in spans.values():
-            _mend(span, clause)
-        clause.spans = list(spans.values()) if kind != "chat" else []
-        return clause
+                # Both are mine, in "my mum and dad".
+                span.subject = span.subject.subject or span.subject
+        return Clause(text, kind, confidence, opens_sentence, list(own.values()), lasting)
+
+    def _extents(self, first: int, end: int) -> list[list[int]]:
+        found: list[list[int]] = []
+        for at in range(first, end):
+            if self.tags[at] and found and found[-1][1] == at and self._goes_on(at):
+                found[-1][1] += 1
+            elif self.tags[at] and self.tokens[at][0][-1].isalnum():
+                found.append([at, at + 1])
+        return found
 
     def _span(self, start: int, stop: int, offset: int) -> Span:
-        relation, confidence = self._best("relation", start, stop)
-        inside = 1 - float(self.scores["span"][start:stop, 0].mean())
+        relation, _ = self._best("relation", start, stop)
+        alike = next((family for family in _ALIKE if relation in family), (relation,))
+        columns = [self.labels["relation"].index(one) for one in alike]
+        confidence = float(self.scores["relation"][start:stop, columns].mean(axis=0).sum())
+        inside = 1 - float(self.scores["span"][start:stop, _OUTSIDE].mean())
         mode, sure_of_mode = self._best("mode", start, stop)
+        ends_here = 1 - float(self.scores["span"][stop : stop + 1, _INSIDE].sum())
         begin = self.tokens[start].start()
         return Span(
             text=self.text[begin : self.tokens[stop - 1].end()].rstrip(" ,;:!?."),
@@ -208,47 +239,24 @@ class _Sentence:
             relation=relation,
             mode=mode,
             asked=self._best("asked", start, stop)[0] == "yes",
-            confidence=min(confidence, inside, sure_of_mode),
+            confidence=min(confidence, inside, sure_of_mode, ends_here),
             before=fold(self.tokens[start - 1][0]) if start else "",
             after=fold(self.tokens[stop][0]) if stop < len(self.tokens) else "",
+            lasting=float(self.scores["lasting"][start:stop, 1].mean()),
         )
 
     def _best(self, head: str, start: int, stop: int) -> tuple[str, float]:
         chances = self.scores[head][start:stop].mean(axis=0)
         return self.labels[head][chances.argmax()], float(chances.max())
 
-    def _goes_on(self, at: int, tag: int) -> bool:
+    def _goes_on(self, at: int) -> bool:
         """Values that touch are one, such as "in the tin" and "in the loft"."""
         before, here = (self._best("relation", word, word + 1)[0] for word in (at - 1, at))
-        return tag == 2 or (before == here and here not in ("none", "of"))
+        return self.tags[at] == _INSIDE or (before == here and here not in ("none", "of"))
 
     def _is_joint(self, at: int) -> bool:
         word = fold(self.tokens[at][0])
         return word in listed("joining") or not word[-1].isalnum()
-
-
-def _mend(span: Span, clause: Clause) -> None:
-    """What the words settle, whatever the tagger guessed: "can't speak" is never a yes."""
-    if span.asked or span.relation in ("none", "of", "named", "bare"):
-        return
-    for name, relation in relations().items():
-        if relation.verb and relation.verb == lexicon().base(span.before):
-            span.relation, span.confidence = name, max(span.confidence, clause.confidence)
-    before = words(clause.text[: span.start])[-_NEGATION_REACH:]
-    negated = clause.kind == "statement" and not listed("negation").isdisjoint(before)
-    is_undone = "," in clause.text[: span.start] or listed("unnegating").intersection(before)
-    if span.relation == "likes" and (
-        (negated and span.before in listed("disliking")) or span.before in listed("denying")
-    ):
-        span.confidence = 0  # "I don't hate jazz" is neither a like nor a dislike.
-    if negated and not is_undone and not has_word(clause.text, "ending"):
-        span.mode = "no"
-
-
-def _may_own(owner: Span, owned: Span) -> bool:
-    """A noun owns only what follows it closely; "my" may be further off."""
-    is_close = owned.before in ("'s", "'", "s", *words(owner.text)[-1:])
-    return is_close or owner.relation != "of" or owner.after in ("'s", "'")
 
 
 def _leads_to(span: Span | None, target: Span) -> bool:

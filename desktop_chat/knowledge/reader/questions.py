@@ -28,7 +28,7 @@ from desktop_chat.knowledge.reader.clauses import Clause, Span, read
 from desktop_chat.knowledge.reader.referents import Referents
 
 _SURE = 0.5
-_MENTIONS = ("none", "of", "named", "bare")
+_MENTIONS = ("none", "of", "named", "nickname", "bare")
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqlite_utils import Database
 
-from desktop_chat.core.facts import PERSONA, USER, node_noun
+from desktop_chat.core.facts import PERSONA, USER, is_one_of_several, node_noun
 from desktop_chat.core.records import Persona, SavedMessage
 from desktop_chat.knowledge.english.lexicon import lexicon, ontology_file
 from desktop_chat.knowledge.english.sentences import capitalised, without_article
@@ -24,7 +24,13 @@ from desktop_chat.knowledge.english.words import (
 )
 from desktop_chat.knowledge.graph import entities
 from desktop_chat.knowledge.graph.entities import Entity, belongings, entity_at, names_of
-from desktop_chat.knowledge.graph.ontology import is_being, is_person, relation_for_noun, value_gist
+from desktop_chat.knowledge.graph.ontology import (
+    is_being,
+    is_person,
+    is_pet,
+    relation_for_noun,
+    value_gist,
+)
 from desktop_chat.knowledge.reader.clauses import Clause, Span, read
 from desktop_chat.store import facts as store
 
@@ -46,7 +52,7 @@ class Referents:
         user, itself = Entity(None, USER, "I"), Entity(persona.id, PERSONA, "I")
         self.me, self.you = (user, itself) if speaker == USER else (itself, user)
         self._found: dict[Span, list[Entity]] = {}
-        self._mentioned: list[Entity] = []
+        self.mentioned: list[Entity] = []
         self._names: dict[str, Entity] = {}
         self._unsaid = self.me
         self._clause = Clause("", "chat", 1, True)
@@ -59,7 +65,7 @@ class Referents:
     def describe_self(self) -> None:
         """Take "you", "she" and "he" for the speaker too, as a character card uses them."""
         self.you = self.me
-        self._mentioned.append(self.me)
+        self.mentioned.append(self.me)
 
     def enter(self, clause: Clause) -> None:
         """Resolve the clause's mentions. Call this for each clause in turn."""
@@ -96,7 +102,13 @@ class Referents:
     def owners(self, span: Span) -> list[Entity]:
         """The subjects of a span that has a relation."""
         if span.subject is None:
-            return [self._unsaid]
+            # In a statement, a subject is left unsaid only if nobody is mentioned first.
+            clause = self._clause
+            earlier = [one for one in clause.mentions if one.start < span.start]
+            if earlier and clause.kind == "statement" and span.relation not in ("of", "named"):
+                return list(filter(None, [self.subject_of(replace(clause, spans=earlier))]))
+            is_stray = span.relation in ("is", "is_a") and is_pronoun(first_word(clause.text))
+            return [] if is_stray else [self._unsaid]
         subject, joined = span.subject, []
         if subject.before == "and" and subject.relation == "of":  # "my mum and dad"
             joined = [
@@ -122,7 +134,7 @@ class Referents:
         """Usually one; two for "my sister" when there are two; none for a stray pronoun."""
         if span not in self._found:
             found = self._found[span] = self._resolve(span)
-            self._mentioned += [entity for entity in found[:1] if not entity.is_root]
+            self.mentioned += [entity for entity in found[:1] if not entity.is_root]
         return self._found[span]
 
     def by_name(self, name: str) -> Entity | None:
@@ -132,10 +144,11 @@ class Referents:
         # "Beas birthday" lacks only its apostrophe.
         for key in dict.fromkeys([typed, typed.removesuffix("s")]):
             shown = capitalised(name if key == typed else name[:-1])
-            if key in self._names:
+            if key in self._names and _may_be_one(name, self._names[key].name):
                 return replace(self._names[key], name=shown)
             for scope in (self.me.persona_id, self.you.persona_id):
-                for fact in entities.holding(store.facts_with_value(self.db, scope, "name", key)):
+                known = entities.holding(store.facts_with_value(self.db, scope, "name", key))
+                for fact in [one for one in known if _may_be_one(name, one.value or "")]:
                     entity = entity_at(self.db, scope, fact.node)
                     if entity.plural:
                         return Entity(scope, key, shown, name=shown)
@@ -154,7 +167,7 @@ class Referents:
             return self._antecedent(word, span)
         if span.relation in ("of", "has"):
             return [one for owner in self.owners(span)[:1] for one in self._belonging(owner, span)]
-        if span.relation in ("named", "name") and span.subject:
+        if span.relation in ("named", "name", "nickname") and span.subject:
             # One of "two kids, Amy and Ben" is known by name alone.
             alone = Entity(self.me.persona_id, noun_phrase(word), span.text, name=span.text)
             return [alone if one.plural else one for one in self.entities(span.subject)]
@@ -201,8 +214,12 @@ class Referents:
             if span.before == "the" and not is_a(typed, "pet"):
                 entity = replace(entity, label=f"the {typed}")
         if name and not plural:
-            self._names[value_gist("name", name)] = entity
-            entity = replace(entity, name=capitalised(name)) if "#" in entity.node else entity
+            self._names[value_gist("name", name)] = replace(entity, name=name)
+            entity = (
+                replace(entity, name=capitalised(name))
+                if is_one_of_several(entity.node)
+                else entity
+            )
         return [entity]
 
     def _choose(self, owner: Entity, span: Span, name: str, plural: bool) -> list[str]:
@@ -212,14 +229,14 @@ class Referents:
         noun = noun_phrase(span.text)
         recent = [
             entity.node
-            for entity in reversed(self._mentioned)
+            for entity in reversed(self.mentioned)
             if (entity.persona_id, entity.owner) == (owner.persona_id, owner.node)
             and entities.fits(self.db, owner.persona_id, entity.node, noun)
         ]
         nodes = list(dict.fromkeys(recent + belongings(self.db, owner, noun, lost=not acquiring)))
-        for wider in ("dog", "cat") if telling and not nodes and not acquiring else ():
-            if is_a(noun, wider):  # "my beagle" is the dog already known
-                nodes = [n for n in belongings(self.db, owner, wider) if node_noun(n) == wider]
+        if telling and not nodes and not acquiring and is_pet(noun):
+            pets = belongings(self.db, owner, "pet")  # "My beagle" is the dog already known.
+            nodes = [node for node in pets if is_a(noun, node_noun(node))]
         if name:
             return self._called(owner, nodes, name, telling)
         if telling and is_being(noun) and has_word(f"{span.before} {span.text}", "another"):
@@ -230,8 +247,13 @@ class Referents:
 
     def _called(self, owner: Entity, nodes: list[str], name: str, telling: bool) -> list[str]:
         """Of several sisters, the one with this name; else one with no name yet; else none."""
+        for node in nodes:
+            if any(
+                _may_be_one(name, f.value or "") for f in names_of(self.db, owner.persona_id, node)
+            ):
+                return [node]
         known = self.by_name(name)
-        if known and known.owner == owner.node and (known.node in nodes or telling):
+        if known and known.node in nodes:
             return [known.node]
         taken = {entity.node for entity in self._names.values()}
         for node in nodes:
@@ -247,7 +269,7 @@ class Referents:
 
     def _free_node(self, owner: Entity, noun: str) -> str:
         taken = {fact.value_node for fact in entities.facts_of(self.db, owner, "has")}
-        taken |= {entity.node for entity in self._mentioned}
+        taken |= {entity.node for entity in self.mentioned}
         node, count = f"{owner.node}/{noun}", 1
         while node in taken:
             count += 1
@@ -265,7 +287,7 @@ class Referents:
 
     def _earlier(self) -> Iterator[list[Entity]]:
         """What each message mentioned, from this one backwards. Sampled replies may ramble."""
-        yield self._mentioned
+        yield self.mentioned
         for at in range(len(self.history) - 1, -1, -1)[:_MESSAGES_BACK]:
             message = self.history[at]
             if message.role == "user" or self._recites(at):
@@ -275,7 +297,7 @@ class Referents:
                 # "The key" in a reply is the user's key, which their own message mentions.
                 yield [
                     entity
-                    for entity in earlier._mentioned
+                    for entity in earlier.mentioned
                     if entity.persona_id is None or not entity.label.startswith("the ")
                 ]
 
@@ -288,6 +310,12 @@ class Referents:
         return is_brought_up or any(c.kind == "question" for c in read(self.history[at - 1].text))
 
 
+def _may_be_one(name: str, other: str) -> bool:
+    """Sam may be Sam Okoye, but Sam Lindt is not."""
+    first, second = ({w.removesuffix("s") for w in words(each)} for each in (name, other))
+    return first <= second or second <= first
+
+
 def _is_plural(span: Span) -> bool:
     """A word that ends in "s" may only lack its apostrophe: "my sisters name is Jo"."""
     if not is_plural(span.text):
@@ -295,7 +323,7 @@ def _is_plural(span: Span) -> bool:
     if span.after in listed("plural_verb") or not span.after[-1:].isalnum():
         return True
     is_owned = relation_for_noun(span.after) or is_being(span.after)
-    return span.after in lexicon().verbs and not is_owned
+    return lexicon().base(span.after) in lexicon().verbs and not is_owned
 
 
 def _agrees(pronoun: str, entity: Entity) -> bool:

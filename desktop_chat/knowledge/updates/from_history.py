@@ -1,41 +1,32 @@
 """Finding the lasting facts in an imported history."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from sqlite_utils import Database
 
+from desktop_chat.core.erasure import GAP
 from desktop_chat.core.facts import PERSONA, USER, Change
 from desktop_chat.core.records import Persona, SavedMessage
-from desktop_chat.knowledge.english.words import has_word, listed, sentences, words
-from desktop_chat.knowledge.erasure.erase import GAP, Erased
-from desktop_chat.knowledge.graph.ontology import DESCRIBING, is_being
+from desktop_chat.knowledge.english.words import listed, words
+from desktop_chat.knowledge.erasure.tombstones import Erased
 from desktop_chat.knowledge.reader.claims import Claim, find_claims
 from desktop_chat.knowledge.reader.clauses import read_many
 from desktop_chat.knowledge.reader.referents import Referents
 from desktop_chat.knowledge.updates.settle import Telling, settle
 from desktop_chat.store.database import transaction
 
-MOST_SENTENCES = 2500
-_LONGEST_SENTENCE = 200
+MOST_WORDS = 30_000
+_LONGEST_MESSAGE = 80
 _CHUNK = 250
-_SURE = 0.85
+_SURE = 0.9
+"""Higher than in chat, where the user sees each fact as it is learned."""
 
 
-def is_lasting(claim: Claim) -> bool:
-    """Sure, and no passing state: "I'm vegetarian", but not "I'm in hospital"."""
-    fact = claim.fact
-    if fact.relation is None or claim.confidence < _SURE:
-        return False
-    if fact.relation in DESCRIBING:
-        return fact.relation in ("is", "is_a") and has_word(fact.value or "", "lasting")
-    if fact.relation == "has" and not is_being(fact.value or ""):
-        return False
-    return (
-        fact.relation not in ("likes", "has", "plays", "studies")
-        or claim.implied
-        or not has_word(fact.said, "passing")
-    )
+def is_biographical(claim: Claim) -> bool:
+    """A sure triple, and not of where a thing is or when something happens."""
+    return claim.confidence >= _SURE and claim.fact.relation not in (None, "place", "time")
 
 
 def mine_history(
@@ -44,53 +35,60 @@ def mine_history(
     messages: Sequence[SavedMessage],
     progress: Callable[[float], None],
 ) -> list[Change]:
-    chosen = _promising(db, messages)
+    erased, chosen = Erased(db), _promising(messages)
     changes: list[Change] = []
     for start in range(0, len(chosen), _CHUNK):
         chunk = chosen[start : start + _CHUNK]
-        readings = read_many([text for _, text in chunk])
+        readings = read_many([(messages[at].text, _turn_before(messages, at)) for at in chunk])
         with transaction(db):
-            for (message, text), clauses in zip(chunk, readings, strict=True):
-                referents = Referents(
-                    db, persona, speaker=USER if message.role == "user" else PERSONA
-                )
+            for at, (clauses, meaning) in zip(chunk, readings, strict=True):
+                message = messages[at]
+                speaker = USER if message.role == "user" else PERSONA
                 claims = [
-                    claim
-                    for claim in find_claims(referents, clauses)
-                    if is_lasting(claim)
-                    and claim.fact.node.partition("/")[0] == referents.me.node
-                    and claim.fact.persona_id == referents.me.persona_id
+                    replace(claim, fact=replace(claim.fact, imported_for=persona.id))
+                    for claim in find_claims(Referents(db, persona, speaker=speaker), clauses)
+                    if is_biographical(claim) and claim.fact.node.partition("/")[0] == speaker
                 ]
-                telling = Telling("import", text, message.time or datetime.now(), message.id)
-                changes += settle(db, claims, telling)
+                if claims and meaning == "earnest":
+                    time = message.time or datetime.now()
+                    telling = Telling("import", message.text, time, message.id)
+                    changes += settle(db, _discreet(claims, messages, at, erased), telling)
         progress(min(1, (start + _CHUNK) / len(chosen)))
     return changes
 
 
-def _promising(db: Database, messages: Sequence[SavedMessage]) -> list[tuple[SavedMessage, str]]:
-    """The sentences worth the tagger's time, in order: the clearest, and of those the latest."""
-    from desktop_chat.core.private_details import has_private_details  # It is slow to import.
+def _discreet(
+    claims: Sequence[Claim], messages: Sequence[SavedMessage], at: int, erased: Erased
+) -> list[Claim]:
+    from desktop_chat.core.private_details import MASK, REACH, mask  # It is slow to import.
 
-    erased, speaking, strong, weak = (
-        Erased(db),
-        listed("speaker") | {"our", "me"},
-        listed("biography"),
-        listed("biography_weak"),
+    text = messages[at].text
+    hidden = set(words(text)) - set(
+        words(mask(text, [one.text for one in messages[max(0, at - REACH) : at]]))
     )
-    found: dict[tuple[str, str], tuple[int, int, SavedMessage]] = {}
-    for at, message in enumerate(messages):
-        lowered = f" {message.text.lower()}"
-        if message.role == "other" or not any(
-            start in lowered for start in (" i", " my", " we", " our", " me", "\ni")
-        ):
-            continue
-        for text in sentences(message.text):
-            used = set(words(text)) if len(text) <= _LONGEST_SENTENCE and text[-1] != "?" else set()
-            if used & speaking and used & (strong | weak):
-                found[message.role, text] = bool(used & strong), at, message
-    best = sorted(found.items(), key=lambda item: item[1][:2], reverse=True)[:MOST_SENTENCES]
     return [
-        (message, text)
-        for (_, text), (_, _, message) in sorted(best, key=lambda item: item[1][1])
-        if GAP not in text and not has_private_details(text) and not erased.holds(text)
+        claim
+        for claim in claims
+        if hidden.isdisjoint(words(said := f"{claim.fact.text} {claim.fact.said}"))
+        and not (GAP in said or MASK in said or erased.holds(said))
     ]
+
+
+def _turn_before(messages: Sequence[SavedMessage], at: int) -> str:
+    return messages[at - 1].text if at and messages[at - 1].role != messages[at].role else ""
+
+
+def _promising(messages: Sequence[SavedMessage]) -> list[int]:
+    """Which messages are worth the tagger's time: the likeliest, and of those the latest."""
+    found: dict[tuple[str, str], tuple[bool, int, int]] = {}
+    for at, message in enumerate(messages):
+        used = words(message.text) if message.role != "other" and not message.mark else []
+        if len(used) <= _LONGEST_MESSAGE and not listed("first_person").isdisjoint(used):
+            is_likely = not listed("biography").isdisjoint(used)
+            found[message.role, message.text] = is_likely, at, len(used)
+    chosen, left = [], MOST_WORDS
+    for _, at, length in sorted(found.values(), reverse=True):
+        if (left := left - length) < 0:
+            break
+        chosen.append(at)
+    return sorted(chosen)

@@ -11,55 +11,65 @@ from desktop_chat.core.facts import PERSONA, USER, Change, Fact
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
 from desktop_chat.knowledge.english.sentences import inside_sentence, phrase, sentence, swap_persons
 from desktop_chat.knowledge.english.words import content_words, has_word, is_latin, sentences
-from desktop_chat.knowledge.graph.entities import names_of
 from desktop_chat.knowledge.graph.index import FactIndex
 from desktop_chat.knowledge.graph.ontology import DESCRIBING
 from desktop_chat.knowledge.reader.claims import Claim, find_claims
-from desktop_chat.knowledge.reader.clauses import read
+from desktop_chat.knowledge.reader.clauses import read, reading_of
 from desktop_chat.knowledge.reader.referents import Referents
 from desktop_chat.knowledge.reader.short_answers import fragment_claims, just_told
-from desktop_chat.knowledge.updates.from_history import is_lasting
-from desktop_chat.knowledge.updates.settle import Telling, settle
-from desktop_chat.store import facts as store
-from desktop_chat.store.database import transaction
+from desktop_chat.knowledge.updates.endings import ended_by
+from desktop_chat.knowledge.updates.from_history import is_biographical
+from desktop_chat.knowledge.updates.play import is_play, take_back, turn_before
+from desktop_chat.knowledge.updates.settle import Telling, retire, settle
+from desktop_chat.store.conversations import mark_message
 
 _RELEVANT = 0.45
 _BRING_UP_CHANCE = 0.4
 _QUIET_MESSAGES = 10
 
 
-def learn_from_message(referents: Referents, message: SavedMessage) -> list[Change]:
-    text, clauses = message.text, read(message.text)
+def learn_from_message(
+    referents: Referents, index: FactIndex, message: SavedMessage
+) -> list[Change]:
+    db, history, text = referents.db, referents.history, message.text
+    if message.mark:
+        return []
+    if is_play([*history, message]):
+        mark_message(db, message.id, "play")
+        return []
+    reading = reading_of(text, turn_before(history))
+    changes = take_back(db, history) if reading.meaning == "takes_back" else []
+    claims = claims_in(referents, text)
+    ended = ended_by(referents, index, text, reading.clauses)
+    before = just_told(referents) if claims and has_word(text, "retracting") else []
+    telling = Telling("chat", text, message.time or datetime.now(), message.id, before)
+    return changes + settle(db, claims, telling) + retire(db, ended, claims, telling)
+
+
+def claims_in(referents: Referents, text: str) -> list[Claim]:
+    """What a message claims, after the messages in `referents.history`."""
+    clauses = read(text, turn_before(referents.history))
     # The user may fill in a persona's life, but a starter has its own.
     may_tell = referents.persona.kind != "starter" and "?" not in text
-    answers = fragment_claims(referents, text)
+    answers = fragment_claims(referents, text) if referents.me.node == USER else []
     if answers:
         clauses = [clause for clause in clauses if clause.mentions or clause.opens_with_verb]
         clauses = [clause for clause in clauses if len(content_words(clause.text)) > 1]
-    claims = answers + [
+    return answers + [
         claim
         for claim in find_claims(referents, clauses)
-        if claim.fact.persona_id is None or (may_tell and is_lasting(claim) and not claim.implied)
-        if not _renames_by_chance(referents, claim.fact, text)
+        if claim.fact.persona_id == referents.me.persona_id
+        or (may_tell and is_biographical(claim) and not claim.implied)
     ]
-    before = just_told(referents) if claims and has_word(text, "retracting") else []
-    telling = Telling("chat", text, message.time or datetime.now(), message.id, before)
-    return settle(referents.db, claims, telling) if claims else []
-
-
-def _renames_by_chance(referents: Referents, fact: Fact, text: str) -> bool:
-    """Once the name is known, "im skint" and "this is Sparta" are no introductions."""
-    if (fact.node, fact.relation) != (USER, "name") or not names_of(referents.db, None, USER):
-        return False
-    is_plain = has_word(text, "speaker") and (fact.value or "") in text
-    return not is_plain and not has_word(text, "naming", "correcting", "greeting")
 
 
 def learn_from_reply(db: Database, persona: Persona, reply: SavedMessage) -> list[Change]:
     if persona.kind == "learned" or not has_word(reply.text, "first_person"):
         return []
     claims = find_claims(Referents(db, persona, speaker=PERSONA), read(reply.text))
-    own = [claim for claim in claims if claim.fact.persona_id is not None and is_lasting(claim)]
+    own = [
+        claim for claim in claims if claim.fact.persona_id is not None and is_biographical(claim)
+    ]
     return settle(db, own, Telling("reply", reply.text, datetime.now(), reply.id)) if own else []
 
 
@@ -89,21 +99,6 @@ def _typed_claims(referents: Referents, typed: str) -> list[Claim]:
     if len(told) == 1 and not told[0].past and has_word(typed, "first_person"):
         return [c if c.implied else replace(c, fact=replace(c.fact, text=typed)) for c in claims]
     return claims
-
-
-def catch_up(index: FactIndex, persona: Persona) -> None:
-    """Read the facts that were saved with no model at hand, and encode every new one."""
-    db = index.db
-    for scope, about in ((None, USER), (persona.id, PERSONA)):
-        if not store.facts_without_vectors(db, scope):
-            continue
-        with transaction(db):
-            for fact in store.facts_without_vectors(db, scope):
-                if not fact.said and fact.current:
-                    store.delete_facts(db, [fact])
-                    learn_typed(db, persona, fact.text, about)
-            if fresh := store.facts_without_vectors(db, scope):
-                index.encode(fresh)
 
 
 def bring_up(

@@ -6,7 +6,8 @@ from datetime import datetime
 
 from sqlite_utils import Database
 
-from desktop_chat.core.facts import Change, Fact, Origin
+from desktop_chat.core.facts import Change, Fact, Origin, node_owner
+from desktop_chat.knowledge.agenda.dates import resolve
 from desktop_chat.knowledge.english.words import (
     content_words,
     gist,
@@ -14,9 +15,10 @@ from desktop_chat.knowledge.english.words import (
     head_noun,
     is_a,
     number_in,
+    words,
 )
-from desktop_chat.knowledge.graph.entities import holding
-from desktop_chat.knowledge.graph.ontology import is_pet, relation_named, value_gist
+from desktop_chat.knowledge.graph.entities import entity_at, holding
+from desktop_chat.knowledge.graph.ontology import is_pet, means_the_same, relation_named, value_gist
 from desktop_chat.knowledge.reader.claims import Claim
 from desktop_chat.knowledge.updates.conflicts import conflicts, repeats
 from desktop_chat.store import facts as store
@@ -38,9 +40,25 @@ class Telling:
 def settle(db: Database, claims: Sequence[Claim], telling: Telling) -> list[Change]:
     changes: list[Change] = []
     with transaction(db):
-        for claim in claims:
+        for told in claims:
+            claim = replace(told, fact=_dated(told.fact, telling.time))
             changes += _settle(db, claim, telling, {change.fact.id for change in changes})
     return changes
+
+
+def retire(
+    db: Database, facts: Sequence[Fact], claims: Sequence[Claim], telling: Telling
+) -> list[Change]:
+    """End those of the facts that are still current, and that the claims do not tell again."""
+    told = [claim.fact for claim in claims if not claim.past and not claim.implied]
+    retold = {old.id for fact in told for old in repeats(db, fact)} if facts else set()
+    return [
+        Change("kept", fact)
+        if fact.pinned
+        else Change("retired", store.end_fact(db, fact, telling.time, telling.message_id))
+        for fact in store.get_facts(db, [fact.id for fact in facts])
+        if fact.current and fact.id not in retold
+    ]
 
 
 def _settle(db: Database, claim: Claim, telling: Telling, siblings: set[int]) -> list[Change]:
@@ -54,8 +72,8 @@ def _settle(db: Database, claim: Claim, telling: Telling, siblings: set[int]) ->
     )
     same = repeats(db, fact)
     held = [] if claim.past else [old for old in same if old.current]
-    if held and fact.pinned:
-        store.change_fact(db, held[0], pinned=True, needs_review=False)
+    if held and not fact.needs_review and (fact.pinned or held[0].needs_review):
+        approve(db, store.change_fact(db, held[0], pinned=fact.pinned or held[0].pinned))
     rivals = _rivals(db, claim, telling, siblings, held)
     is_known = bool(held) and not _says_more(claim, held[0])
     if (is_known and not rivals) or (claim.implied and same and not claim.past):
@@ -69,7 +87,11 @@ def _settle(db: Database, claim: Claim, telling: Telling, siblings: set[int]) ->
         return [Change("kept", pinned[0])]
     # An old message in an import is history to what was told since.
     outdated = fact.needs_review and any(old.time and old.time > telling.time for old in rivals)
-    retired = [store.change_fact(db, old, ended=telling.time) for old in rivals if not outdated]
+    # What every persona knows gives way to an import only once that is approved.
+    yielding = [
+        old for old in rivals if not outdated and (old.needs_review or not fact.needs_review)
+    ]
+    retired = [store.end_fact(db, old, telling.time, telling.message_id) for old in yielding]
     only_denies = not fact.positive and relation_named(fact.relation or "is").single
     if (claim.past and retired) or only_denies or fact.value == "":
         return [Change("retired", old) for old in retired]
@@ -78,11 +100,51 @@ def _settle(db: Database, claim: Claim, telling: Telling, siblings: set[int]) ->
             return []
         fact = replace(fact, ended=telling.time)
     added = store.add_fact(db, fact, value_gist(fact.relation, fact.value or fact.text))
-    if fact.relation == "name" and "/" in fact.node and not fact.text.startswith("One of"):
-        # What was told of "Bea" is now known to be of the aunt.
+    if not added.needs_review:
+        _gather_under_name(db, added)
+        _overtake_imports(db, added, telling)
+    return [Change("replaced" if retired else "learned", added, tuple(retired))]
+
+
+def _dated(fact: Fact, now: datetime) -> Fact:
+    """A birthday that is "tomorrow" gets its date."""
+    if fact.relation != "birthday" or not fact.value or not has_word(fact.value, "from_now"):
+        return fact
+    when = resolve(fact.value, now, past="was" in words(fact.said))
+    if when is None:
+        return fact
+    day = f"{when.first.day} " * (when.first == when.last) + f"{when.first:%B}"
+    return replace(fact, value=day, text=fact.text.replace(fact.value, day))
+
+
+def approve(db: Database, fact: Fact) -> Fact:
+    """Let every persona use a fact that awaited review, in place of what it contradicts."""
+    with transaction(db):
+        rivals = conflicts(db, Claim(fact)) if fact.needs_review and fact.current else []
+        for old in rivals:
+            if old.id != fact.id and not old.pinned:
+                store.end_fact(db, old, fact.time or datetime.now(), None)
+        return store.change_fact(db, fact, needs_review=False, imported_for=None, reading=None)
+
+
+def _gather_under_name(db: Database, fact: Fact) -> None:
+    """What was told of "Bea" is now known to be of the aunt."""
+    if fact.relation != "name" or not node_owner(fact.node):
+        return
+    if not entity_at(db, fact.persona_id, fact.node).plural:
         for told in store.facts_about(db, fact.persona_id, [gist(fact.value or "")]):
             store.change_fact(db, told, node=fact.node)
-    return [Change("replaced" if retired else "learned", added, tuple(retired))]
+
+
+def _overtake_imports(db: Database, fact: Fact, telling: Telling) -> None:
+    """What the user tells one persona replaces what another has from its history."""
+    if not fact.relation or not fact.current or fact.persona_id is not None:
+        return
+    for old in store.unapproved_facts(db, fact.node, fact.relation):
+        if relation_named(fact.relation).single or means_the_same(
+            old.value or "", fact.value or ""
+        ):
+            store.end_fact(db, old, telling.time, telling.message_id)
 
 
 def _rivals(

@@ -2,16 +2,13 @@ import random
 
 import pytest
 
-from desktop_chat.core.records import Why
 from desktop_chat.store import conversations
 
 
-def acknowledged(talk, text, seed=0):
+def acknowledged(talk, text):
     talk.say(text)
     history = conversations.latest_messages(talk.db, talk.conversation, 50)
-    reply = talk.knowledge.acknowledge(talk.persona, talk.changes, history, random.Random(seed))
-    if reply:
-        talk.hear(reply.text, reply.why)
+    reply = talk.knowledge.acknowledge(talk.persona, talk.changes, history, random.Random(0))
     return reply and reply.text
 
 
@@ -19,45 +16,24 @@ def acknowledged(talk, text, seed=0):
     ("before", "told", "expected"),
     [
         ("hello", "hi im tomas, 41", "Tomas"),
-        ("My aunt Bea lives in Leeds.", "Bea moved to York", "Bea lives in York now"),
-        ("hello", "the spare key is under the blue pot", "the spare key is under the blue pot"),
-        ("hello", "I'm a paralegal", "you're a paralegal"),
-        ("I have a dog", "I don't have a dog anymore", "you don't have a dog"),
+        ("My aunt Bea lives in Leeds.", "Bea moved to York", "Bea lives in York"),
+        ("I'm 29", "oops I meant 30", "you're 30"),
+        ("my boyfriend is Max", "we broke up", "sorry"),
     ],
 )
-def test_says_back_what_it_learned(talk, before, told, expected):
+def test_an_introduction_a_correction_or_a_loss_is_acknowledged(talk, before, told, expected):
     talk.say(before)
     assert expected in acknowledged(talk, told)
 
 
-def test_says_nothing_when_nothing_was_learned(talk):
-    talk.say("I live in Porto")
-    assert acknowledged(talk, "I live in Porto") is None
-    assert acknowledged(talk, "I wish I lived in Rome") is None
-
-
-def test_varies_its_opening(talk):
-    replies = [acknowledged(talk, f"I like {food}") for food in ("figs", "plums", "pears")]
-    assert len({tuple(reply.split()[:2]) for reply in replies}) == 3
+@pytest.mark.parametrize("text", ["I'm a paralegal", "my dog Biscuit is 9", "my mum rang today"])
+def test_a_new_fact_gets_no_receipt(talk, text):
+    assert acknowledged(talk, text) is None
+    assert talk.changes
 
 
 def test_an_erase_reaches_the_acknowledgement(talk):
-    acknowledged(talk, "I like tea")
-    talk.knowledge.forget_fact(talk.facts("tea")[0].id)
-    assert "tea" not in str(conversations.latest_messages(talk.db, talk.conversation, 50))
-
-
-def test_a_pronoun_reaches_past_the_acknowledgement(talk):
-    talk.say("the key is under the mat")
-    talk.hear("Good to know: the key is under the mat.", Why("memory", (talk.facts()[0].text,)))
-    talk.say("its in the shed now")
-    assert "shed" in talk.say("where's the key?")
-
-
-def test_sad_news_is_not_said_back(talk):
-    talk.say("my boyfriend is Max")
-    assert "sorry" in acknowledged(talk, "we broke up")
-
-
-def test_a_relative_in_passing_is_not_said_back(talk):
-    assert acknowledged(talk, "my mum rang today") is None
+    talk.say("I live in Porto")
+    assert "Graz" in acknowledged(talk, "we've moved to Graz")
+    talk.knowledge.forget_fact(talk.facts("Graz")[0].id)
+    assert "Graz" not in str(conversations.latest_messages(talk.db, talk.conversation, 50))

@@ -1,8 +1,12 @@
 import random
+from datetime import datetime
 
 import pytest
 
 from desktop_chat.core.errors import UserError
+from desktop_chat.knowledge.graph.entities import Entity
+from desktop_chat.knowledge.reader.claims import triple
+from desktop_chat.knowledge.updates.settle import Telling, settle
 from desktop_chat.store import conversations
 
 
@@ -90,6 +94,34 @@ def test_two_sisters_stay_apart(talk):
     assert {("Anna", "home", "Hull"), ("Mia", "home", "Bath")} <= talk.triples()
 
 
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("my cousin Tom", "my neighbour Tom"), ("my friend Sam Okoye", "my friend Sam Lindt")],
+)
+def test_two_people_can_share_a_name(talk, first, second):
+    talk.say(f"{first} lives in Hull")
+    talk.say(f"{second} lives in Bath")
+    homes = [fact for fact in talk.facts() if fact.relation == "home" and fact.current]
+    assert len({fact.node for fact in homes}) == 2
+
+
+def test_one_person_can_have_several_names(talk):
+    talk.say("my sister is called Katherine")
+    talk.say("everyone calls her Kit")
+    talk.say("Kit lives in Perth")
+    talk.say("Katherine is 40")
+    told = {f.value for f in talk.facts() if f.current and f.node == "user/sister"}
+    assert told == {"Katherine", "Kit", "Perth", "40"}
+
+
+def test_a_habit_is_said_in_the_right_person_and_can_be_given_up(talk):
+    talk.say("I smoke")
+    talk.say("my dad collects stamps")
+    assert {"I smoke.", "My dad collects stamps."} <= {fact.text for fact in talk.facts()}
+    talk.say("I quit smoking")
+    assert "used to smoke" in talk.say("do I smoke?")
+
+
 def test_a_replacement_is_noted_kept_as_history_and_undone(talk):
     talk.say("I live in Porto")
     talk.say("we've moved to Graz")
@@ -125,3 +157,12 @@ def test_something_relevant_is_brought_up_now_and_then(talk):
     offers = [knowledge.bring_up(talk.persona, message, [], random.Random(n)) for n in range(20)]
     assert None in offers
     assert {offer.why.evidence for offer in offers if offer} == {("I play the cello.",)}
+
+
+def test_a_birthday_gets_its_date(talk):
+    (change,) = settle(
+        talk.db,
+        [triple(Entity(None, "user", "I"), "birthday", "tomorrow")],
+        Telling("chat", "My birthday is tomorrow.", datetime(2020, 2, 28)),
+    )
+    assert change.fact.text == "My birthday is 29 February."
