@@ -90,6 +90,7 @@ def erase_texts(
         reach.own = (
             reach.certain | reach.loose | single_words(p for p in found if has_digit(p.word))
         )
+        reach.own |= asked
         replies = [reply.id for reply in replies_to(db, get_messages(db, ids))]
         changes.delete_facts(told)
         changes.apply([replace(one, spans=((0, len(one.text)),)) for one in texts])

@@ -63,10 +63,5 @@ def delete_own_message(db: Database, message_id: int) -> Erasure:
 def _unlearn(db: Database, facts: Sequence[Fact]) -> None:
     """What a fact replaced takes its place again."""
     for fact in sorted(store.get_facts(db, [one.id for one in facts]), key=lambda one: -one.id):
-        (fact,) = store.get_facts(db, [fact.id])
+        store.restore_replaced(db, store.get_facts(db, [fact.id])[0])
         store.delete_facts(db, [fact])
-        rivals = store.facts_about(db, fact.persona_id, [fact.node], [fact.relation or ""])
-        for old in rivals:
-            if old.id < fact.id and old.ended and old.ended == fact.time:
-                store.change_fact(db, old, ended=fact.ended)
-                break

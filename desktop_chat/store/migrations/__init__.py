@@ -10,6 +10,7 @@ from desktop_chat.store.migrations import (
     m005_marks,
     m006_erasing,
     m007_events,
+    m008_fact_reading,
 )
 
 STEPS = (
@@ -20,6 +21,7 @@ STEPS = (
     m005_marks,
     m006_erasing,
     m007_events,
+    m008_fact_reading,
 )
 
 migrations = Migrations("desktop-chat")

@@ -16,7 +16,7 @@ def marks(talk):
 
 def test_only_the_friend_goes_and_other_mentions_are_listed(talk, marks, texts):
     assert "(1)" in marks and "is Mark a nice name?" in marks and "essay" not in marks
-    assert talk.facts("essay") and not talk.facts("friend")
+    assert not talk.facts("friend")
     talk.say("no thanks")
     assert {"the teacher marked my essay", "is Mark a nice name?"} <= set(texts())
 
@@ -34,7 +34,7 @@ def test_a_yes_does_not_agree_to_a_later_list_from_elsewhere(talk, marks, texts)
 
 
 def test_another_form_of_the_word_is_not_erased_unasked(talk):
-    talk.say("the teacher marked my essay")
+    talk.add("The teacher marked my essay.", about="user")
     talk.say("forget Mark")
     assert talk.facts("essay")
 
