@@ -15,15 +15,19 @@ def latest_ids(db: Database) -> tuple[int, int]:
 
 
 def message_outlines(db: Database, persona_id: int, after: int, up_to: int) -> list[Any]:
-    """Rows of id, conversation, sender, role, whether imported, length and day since 1970."""
+    """The persona's messages, and those of the user's chats with any other.
+
+    A row has the id, conversation, sender, role, whether it is imported, whether it is the
+    persona's own, the length and the day since 1970.
+    """
     # CROSS JOIN makes SQLite walk the range of ids instead of all the persona's messages.
     return db.execute(
-        "SELECT messages.id, conversation_id, sender, role, origin = 'import', length(text),"
-        " coalesce(CAST(julianday(time) - julianday('1970-01-01') AS INTEGER), 0)"
+        "SELECT messages.id, conversation_id, sender, role, origin = 'import', persona_id = :own,"
+        " length(text), coalesce(CAST(julianday(time) - julianday('1970-01-01') AS INTEGER), 0)"
         " FROM messages CROSS JOIN conversations ON conversations.id = conversation_id"
-        " WHERE messages.id > ? AND messages.id <= ? AND persona_id = ? AND NOT pending"
-        " ORDER BY messages.id",
-        [after, up_to, persona_id],
+        " WHERE messages.id > :after AND messages.id <= :up_to AND NOT pending"
+        " AND (persona_id = :own OR origin = 'chat') ORDER BY messages.id",
+        {"after": after, "up_to": up_to, "own": persona_id},
     ).fetchall()
 
 

@@ -15,9 +15,18 @@ REACH = 2
 
 
 def gather_clues(
-    db: Database, index: MessageIndex, question: Question, *, shortlist: int, may_encode: int
+    db: Database,
+    index: MessageIndex,
+    question: Question,
+    among: NDArray[np.bool_],
+    *,
+    shortlist: int,
+    may_encode: int,
 ) -> tuple[Rows, dict[str, NDArray]]:
-    """Likely rows and their clues. Up to `may_encode` word matches get vectors if they lack any."""
+    """Likely rows of those in `among`, and their clues.
+
+    Up to `may_encode` word matches get vectors if they lack any.
+    """
     found = [index.rows_of(ids_with_word(db, word)) for word in question.words]
     found = [rows[rows != NOWHERE] for rows in found]
     rarity = np.array([np.log(1 + len(index) / (len(rows) + 1)) for rows in found], np.float32)
@@ -27,13 +36,15 @@ def gather_clues(
     for word, rows in enumerate(found):
         holds[word, rows] = True
         word_scores[rows] += rarity[word]
-    matched = np.flatnonzero(word_scores)[::-1]
+    matched = np.flatnonzero(word_scores * among)[::-1]
     by_words = matched[np.argsort(-word_scores[matched], kind="stable")[:shortlist]]
     index.encode(db, by_words[~index.encoded[by_words]][:may_encode])
 
     query = shared_encoder().encode([question.topic])[0]
-    seeds = np.concatenate([by_words, index.nearest(query, shortlist)])
-    rows = np.setdiff1d(_surroundings(index, seeds, 1), [NOWHERE])
+    among = np.pad(among, (0, len(index) - len(among)))  # Messages may come while encoding.
+    seeds = np.concatenate([by_words, index.nearest(query, shortlist, among)])
+    rows = np.unique(_surroundings(index, seeds, 1))
+    rows = rows[among[rows]]
     around = _surroundings(index, rows, REACH)  # (rows, 2 * REACH + 1)
     distinct, places = np.unique(around, return_inverse=True)
     vectors = index.vectors(distinct)

@@ -1,11 +1,13 @@
-"""One persona's messages as arrays in memory, kept in step with the store."""
+"""The messages that one persona may draw on, as arrays in memory, kept in step with the store."""
 
+from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 from sqlite_utils import Database
 
+from desktop_chat.core.records import SavedMessage
 from desktop_chat.models.encoders import minilm as encoder
 from desktop_chat.models.encoders.minilm import Vectors, shared_encoder
 from desktop_chat.store import vectors as stored
@@ -31,6 +33,7 @@ _COLUMNS: dict[str, type] = {
     "later": np.intp,
     "by_persona": np.bool_,
     "imported": np.bool_,
+    "own": np.bool_,
     "encoded": np.bool_,
 }
 
@@ -49,6 +52,8 @@ class MessageIndex:
     later: Rows
     by_persona: NDArray[np.bool_]
     imported: NDArray[np.bool_]
+    own: NDArray[np.bool_]
+    """False for the user's chats with other personas."""
     encoded: NDArray[np.bool_]
 
     def __init__(self, persona_id: int, revision: int) -> None:
@@ -67,8 +72,13 @@ class MessageIndex:
     def __len__(self) -> int:
         return len(self.ids)
 
+    @property
+    def told(self) -> NDArray[np.bool_]:
+        """What people wrote: the history, and the user's side of the chats."""
+        return (self.imported | ~self.by_persona) & (self.ids > 0)
+
     def rows_of(self, ids: list[int]) -> Rows:
-        """Each id's row, or NOWHERE for a message that is not this persona's."""
+        """Each id's row, or NOWHERE for a message that is not here."""
         wanted = np.array(ids, np.int64)
         rows = np.searchsorted(self.ids, wanted).clip(max=len(self) - 1)
         return np.where(self.ids[rows] == wanted, rows, NOWHERE)
@@ -94,17 +104,13 @@ class MessageIndex:
         rows = rows[~self.encoded[rows] & (rows != NOWHERE)]
         if not len(rows):
             return
-        messages = get_messages(db, self.ids[rows])
-        exact = shared_encoder().encode_many([message.text for message in messages])
-        rounded = (exact * _SCALE).round().clip(-127, 127).astype(np.int8)
-        pairs = zip(messages, rounded, strict=True)
-        stored.add_vectors(db, encoder.NAME, [(m.id, m.text, v.tobytes()) for m, v in pairs])
+        save_vectors(db, get_messages(db, self.ids[rows]))
         self.encoded[rows] = True
         self.load(db)
 
     def unencoded(self, count: int) -> Rows:
         """The latest rows that still lack a vector."""
-        return np.flatnonzero(~self.encoded[1:])[::-1][:count] + 1
+        return np.flatnonzero(~self.encoded & (self.own | self.told))[::-1][:count]
 
     def load(self, db: Database) -> None:
         """Add whatever the store has gained."""
@@ -120,13 +126,13 @@ class MessageIndex:
     def _append(self, outlines: list[tuple]) -> None:
         start = len(self)
         self._resize(start + len(outlines))
-        ids, conversations, senders, roles, imported, lengths, days = zip(*outlines, strict=True)
+        ids, chats, senders, roles, imported, own, lengths, days = zip(*outlines, strict=True)
         codes = self.sender_codes
-        self.ids[start:], self.imported[start:] = ids, imported
+        self.ids[start:], self.imported[start:], self.own[start:] = ids, imported, own
         self.lengths[start:], self.days[start:] = lengths, days
         self.senders[start:] = [codes.setdefault(sender, len(codes) + 1) for sender in senders]
         self.by_persona[start:] = [role == "persona" for role in roles]
-        for row, conversation in enumerate(conversations, start):
+        for row, conversation in enumerate(chats, start):
             before = self._last_rows.get(conversation, NOWHERE)
             self.earlier[row], self.later[before] = before, row
             self._last_rows[conversation] = row
@@ -149,6 +155,13 @@ class MessageIndex:
             self._signs = np.pad(self._signs, ((0, 0), (0, room)))
         for name, column in self._columns.items():
             setattr(self, name, column[:size])
+
+
+def save_vectors(db: Database, messages: Sequence[SavedMessage]) -> None:
+    exact = shared_encoder().encode_many([message.text for message in messages])
+    rounded = (exact * _SCALE).round().clip(-127, 127).astype(np.int8)
+    pairs = zip(messages, rounded, strict=True)
+    stored.add_vectors(db, encoder.NAME, [(m.id, m.text, v.tobytes()) for m, v in pairs])
 
 
 def _signs(vectors: NDArray) -> NDArray[np.uint64]:
