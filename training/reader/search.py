@@ -1,6 +1,6 @@
 """Evidence recall@10 on LoCoMo, categories 1 to 4, through `Recall.search`.
 
-    python -m training.voices.locomo [--fit]
+    python -m training.reader.search [--fit]
 
 `--fit` first refits the weights of the search's clues, on the first two conversations only.
 """
@@ -82,7 +82,9 @@ def fit_weights(db: Database, cases: list[Case]) -> dict[str, float]:
     for case in cases:
         index = message_index(db, case.persona_id)
         question = read_question(case.question, index.sender_codes)
-        rows, clues = gather_clues(db, index, question, shortlist=SHORTLIST, may_encode=0)
+        rows, clues = gather_clues(
+            db, index, question, index.own, shortlist=SHORTLIST, may_encode=0
+        )
         right = np.isin(index.ids[rows], [each for each in case.evidence if each])
         if right.any():
             lists.append((np.stack(list(clues.values()), axis=1), right / right.sum()))
@@ -104,7 +106,7 @@ def recall_of(db: Database, case: Case) -> float:
 @click.command(help=__doc__)
 @click.option("--fit", is_flag=True)
 def main(fit: bool) -> None:
-    db = open_store(RUNS / "voices" / "locomo.sqlite")
+    db = open_store(RUNS / "reader" / "locomo.sqlite")
     cases = load_cases(db)
     if fit:
         tuning = [case for group in cases[:TUNING_CONVERSATIONS] for case in group]
