@@ -1,4 +1,7 @@
-"""Answers that quote the imported history: "remember when we…?" and "what do you call me?"."""
+"""Answers from the imported history that the reader cannot give.
+
+They are "what do you call me?", and "remember when…?" in a script that the reader does not know.
+"""
 
 import re
 from collections import Counter
@@ -7,17 +10,18 @@ from sqlite_utils import Database
 
 from desktop_chat.chat.imitation import limits as imitation
 from desktop_chat.chat.imitation.manner import in_manner
+from desktop_chat.chat.quotable import may_quote
 from desktop_chat.core.private_details import has_private_details
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
+from desktop_chat.knowledge.answers.quoting import dated, excerpt
+from desktop_chat.knowledge.english.words import is_latin
 from desktop_chat.knowledge.recall.index import message_index
 from desktop_chat.knowledge.recall.question import common_words, content_words, stems
 from desktop_chat.knowledge.recall.search import Recall
-from desktop_chat.models.encoders.minilm import shared_encoder
 from desktop_chat.store.search import get_messages
 
-MAX_QUOTE_CHARACTERS = 280
-MIN_FIT = 0.9
-"""Of a message's likeness in meaning to the event, plus the share of the event's words it has."""
+MIN_SHARE = 0.5
+"""Of the event's words, which a message must have."""
 
 _CONSIDERED = 8
 _NAME_MESSAGES = 5000
@@ -29,10 +33,12 @@ def reminisce(db: Database, persona: Persona, message: SavedMessage) -> Proposal
     if imitation.find("what_you_call_me", message.text):
         name, uses = _name_for_user(db, persona)
         return wording.say("called", uses[-3:], name=name) if name else None
+    if is_latin(message.text):
+        return None
     sure = imitation.find("remember_event", message.text)
     cue = sure or imitation.find("remember_anything", message.text)
     event = message.text[cue.end() :].strip(" ,?!.") if cue else ""
-    if not cue or not content_words(event) or not _asks(message.text, cue):
+    if not cue or not content_words(event):
         return None
     if found := _find_event(db, persona, event):
         best = found[0]
@@ -42,41 +48,19 @@ def reminisce(db: Database, persona: Persona, message: SavedMessage) -> Proposal
     return wording.say("not_found", []) if sure else None
 
 
-def dated(message: SavedMessage) -> str:
-    day = f", {message.time.day} {message.time:%B %Y}" if message.time else ""
-    return f"{message.sender}{day}: {message.text[:MAX_QUOTE_CHARACTERS]}"
-
-
-def _asks(text: str, cue: re.Match[str]) -> bool:
-    """False for "I remember when…" and "I can't recall the time…"."""
-    return not re.search(r"\bi\b(?!.*\b(you|u)\b)[^.?!,]*$", text[: cue.start()], re.IGNORECASE)
-
-
 def _find_event(db: Database, persona: Persona, event: str) -> list[SavedMessage]:
-    found = Recall(db).search(persona.id, event, _CONSIDERED, imported_only=True)
-    found = [each for each in found if not has_private_details(each.text)]
-    vectors = shared_encoder().encode([event, *(each.text for each in found)])
     wanted = stems(event)
-    fits = {}
-    for message, likeness in zip(found, vectors[1:] @ vectors[0], strict=True):
-        held = content_words(message.text)
-        share = sum(any(word.startswith(stem) for word in held) for stem in wanted) / len(wanted)
-        # The encoder finds any two texts alike in a script that it does not know.
-        fits[message] = share + (likeness * 1.25 if "".join(wanted).isascii() else 0.4)
-    return sorted((each for each in found if fits[each] >= MIN_FIT), key=lambda m: -fits[m])[:3]
+    told = Recall(db).told(persona.id, event, _CONSIDERED)
+    found = [each.message for each in told if each.is_imported and may_quote(db, each)]
+    shares = {each: len(wanted & stems(each.text)) / len(wanted) for each in found}
+    return sorted((m for m in found if shares[m] >= MIN_SHARE), key=lambda m: -shares[m])[:3]
 
 
 def _quote(text: str, event: str) -> str:
-    """The message on one line; of a long one, the part from the sentence that matches best."""
+    """The part of the message where the event's words begin."""
     text = " ".join(text.split())
-    if len(text) <= MAX_QUOTE_CHARACTERS:
-        return text
-    words = set(content_words(event))
-    best = max(re.split(r"(?<=[.!?]) ", text), key=lambda s: len(words & set(content_words(s))))
-    start = text.index(best)
-    end = start + MAX_QUOTE_CHARACTERS
-    part = text[start:] if end >= len(text) else text[start:end].rsplit(" ", 1)[0] + "…"
-    return "…" * (start > 0) + part
+    start = min(at for stem in stems(event) if (at := text.lower().find(stem)) >= 0)
+    return excerpt(text, start, start + 1)
 
 
 def _name_for_user(db: Database, persona: Persona) -> tuple[str, list[SavedMessage]]:

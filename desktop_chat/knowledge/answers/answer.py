@@ -1,126 +1,187 @@
-"""Replying to a question from memory."""
+"""Deciding whether a message is for memory to answer, and from what: triples, or the messages."""
 
 import random
 import re
 from dataclasses import replace
 from datetime import datetime
+from itertools import islice
 
 from desktop_chat.core.facts import Fact
-from desktop_chat.core.records import Proposal, Why
+from desktop_chat.core.records import Proposal, SavedMessage, Why
 from desktop_chat.knowledge.answers import tastes
-from desktop_chat.knowledge.answers.finding import Finding
-from desktop_chat.knowledge.answers.from_statements import search
+from desktop_chat.knowledge.answers.finding import Finding, Verdict, stated
+from desktop_chat.knowledge.answers.from_messages import ANSWER, UNKNOWN, Hit, MayQuote, Search
 from desktop_chat.knowledge.answers.from_triples import look_up
-from desktop_chat.knowledge.answers.unknown import admission, seeks_advice
-from desktop_chat.knowledge.english.sentences import (
-    contracted,
-    inside_sentence,
-    listing,
-    phrase,
-    swap_persons,
-)
-from desktop_chat.knowledge.english.words import content_words, has_word, words
-from desktop_chat.knowledge.graph.entities import Entity, entity_at
+from desktop_chat.knowledge.answers.quoting import SURE, reply_from
+from desktop_chat.knowledge.answers.reader import Passage, read, whom_it_asks
+from desktop_chat.knowledge.english.sentences import contracted, listing, phrase, swap_persons
+from desktop_chat.knowledge.english.words import fold, is_pronoun, words
+from desktop_chat.knowledge.graph.entities import facts_of, names_of
 from desktop_chat.knowledge.graph.index import FactIndex
-from desktop_chat.knowledge.graph.ontology import DESCRIBING, FAVOURITE
+from desktop_chat.knowledge.graph.ontology import DESCRIBING, is_being
 from desktop_chat.knowledge.reader.questions import Query, Question, find_questions
 from desktop_chat.knowledge.reader.referents import Referents
-from desktop_chat.knowledge.updates.settle import Telling, settle
+from desktop_chat.knowledge.recall.search import Told
+from desktop_chat.store.imports import known_roles
 
 _MOST_QUESTIONS = 3
 _MOST_FINDINGS = 4
-_SAME_QUESTION = 0.62
-_MISHAP = re.compile(r"\bforgot(?:ten)? (?:about )?(?:my|our|the)\b[^?]*$", re.IGNORECASE)
-"""Memory offers what was forgotten if it can, but nobody has asked it."""
+_PLAINLY_ASKED, _ASKED, _MAYBE_ASKED = 0.75, 0.5, 0.15
+"""Chances that a message is a question to memory, or to the persona."""
+_WORTH_QUOTING, _LIKELY, _CERTAIN = 0.15, 0.35, 0.8
+"""Chances that a message answers it."""
+_BESIDE_THE_POINT = 0.02
 
 
 class Answering:
-    """For one message."""
+    """For one message. It changes no fact."""
 
-    def __init__(self, referents: Referents, index: FactIndex, text: str) -> None:
-        self._referents, self._index, self._db = referents, index, referents.db
-        asked = [one for one in find_questions(referents, text) if not seeks_advice(one)]
-        self._questions = asked[-_MOST_QUESTIONS:]
+    def __init__(
+        self, referents: Referents, index: FactIndex, message: SavedMessage, may_quote: MayQuote
+    ) -> None:
+        self._referents, self._db, self._persona = referents, referents.db, referents.persona
+        self._today = message.time or datetime.now()
+        self._asks = whom_it_asks(message.text)
+        self._questions = list(find_questions(referents, message.text))[-_MOST_QUESTIONS:]
+        self._has_query = any(question.query for question in self._questions)
+        self._is_to_memory = self._asks.memory >= (_ASKED if self._has_query else _PLAINLY_ASKED)
+        self._spelt_out = self._with_names(message.text)
+        self._search = Search(
+            index, self._persona, message, self._spelt_out, self._unless_over(may_quote)
+        )
 
     def answer(self, rng: random.Random) -> Proposal | None:
-        replies: list[str] = []
-        evidence: list[str] = []
-        unanswered: list[Question] = []
-        for question in self._questions:
-            if findings := self._findings(question, rng)[:_MOST_FINDINGS]:
-                replies.append(self._worded(question, findings, rng, is_first=not replies))
-                evidence += [fact.text for finding in findings for fact in finding.facts]
-            else:
-                unanswered.append(question)
-        if not replies:
-            return None
-        replies += filter(None, (admission(self._referents, one, rng) for one in unanswered[:1]))
-        text = " ".join(dict.fromkeys(replies))
-        return Proposal(text, Why("memory", tuple(dict.fromkeys(evidence))))
+        return self._from_triples(rng) or self._from_messages(rng) or self._decided(rng)
 
     def admit_unknown(self, rng: random.Random) -> Proposal | None:
-        for question in reversed(self._questions):
-            if _MISHAP.search(question.clause.text):
-                continue
-            if text := admission(self._referents, question, rng):
-                return Proposal(text, Why("memory"))
+        if self._is_to_memory:
+            return Proposal(phrase("unknown", rng), Why("memory", kind=UNKNOWN))
+        is_imitation = self._persona.kind == "learned" and self._asks.persona >= _ASKED
+        is_of_its_past = not self._has_query and self._asks.persona >= _PLAINLY_ASKED
+        if is_imitation and (is_of_its_past or any(map(_is_biography, self._questions))):
+            return Proposal(phrase("unknown_self", rng), Why("memory", kind=UNKNOWN))
         return None
 
-    def _findings(self, question: Question, rng: random.Random) -> list[Finding]:
+    def evidence(self, limit: int) -> list[SavedMessage]:
+        is_asked = self._asks.talk < _ASKED
+        hits = [*islice(self._search.hits(_BESIDE_THE_POINT), limit)] if is_asked else []
+        hits = [*filter(None, map(self._search.change_to_hit, hits[:1])), *hits]
+        told = [hit.source for hit in hits if isinstance(hit.source, Told)]
+        told = told or [*islice(self._search.related(), limit)]
+        return list(dict.fromkeys(each.message for each in told))[:limit]
+
+    def _unless_over(self, may_quote: MayQuote) -> MayQuote:
+        """What has ended is no answer to a question about the present."""
+        queries = (q for one in self._questions for q in one.queries if q.mode != "past")
+        known = (fact for q in queries for fact in facts_of(self._db, q.entity, q.relation))
+        facts = sorted(known, key=lambda fact: fact.current)
+        holds = {fact.message_id: fact.current for fact in facts}
+        return lambda db, told: holds.get(told.message.id, True) and may_quote(db, told)
+
+    def _from_triples(self, rng: random.Random) -> Proposal | None:
+        asked = [question for question in self._questions if self._is_meant(question)]
+        answered = [(one, found[:_MOST_FINDINGS]) for one in asked if (found := self._found(one))]
+        if not answered:
+            return None
+        facts = [fact for _, findings in answered for one in findings for fact in one.facts]
+        if len(asked) == 1 and (instead := self._better_than(answered[0][1], facts)):
+            return reply_from(instead, self._today, rng)
+        replies = [self._worded(*each, rng, is_first=not at) for at, each in enumerate(answered)]
+        if len(answered) < len(asked) and self._asks.memory >= _ASKED:
+            replies.append(phrase("unknown_rest", rng))
+        evidence = tuple(dict.fromkeys(fact.text for fact in facts))
+        return Proposal(" ".join(dict.fromkeys(replies)), Why("memory", evidence, kind=ANSWER))
+
+    def _is_meant(self, question: Question) -> bool:
+        """The tagger finds a query in "what do we do?" too, so the reader must agree."""
+        asks, query = self._asks, question.query
+        if query is None:
+            return False
+        if query.entity.persona_id is None:
+            return asks.memory + asks.world >= _ASKED or asks.memory >= _MAYBE_ASKED
+        if query.relation == "about" and query.entity.is_root:
+            return self._persona.kind != "starter" and asks.memory < _ASKED
+        return asks.persona >= _MAYBE_ASKED or (len(self._questions) > 1 and asks.talk < _ASKED)
+
+    def _found(self, question: Question) -> list[Finding]:
+        query = question.query
+        if query and (query.entity, query.relation) == (self._referents.you, "name"):
+            return [self._own_name(query)]
         found = [finding for query in question.queries if (finding := look_up(self._db, query))]
         # Of two sisters, one in Bath is enough for "does my sister live in Bath?".
         if len({query.entity for query in question.queries}) > 1:
-            found = [finding for finding in found if finding.verdict == "yes"] or found
-        query, about, persona = question.query, question.about, self._referents.persona
-        if found or about is None:
-            return found
-        if query and query.relation == "name" and about == self._referents.you:
-            return [Finding(f"my name is {persona.name}")]
-        if question.clause.kind == "question" and (fact := self._searched(question, about)):
-            return [Finding(inside_sentence(self._quoted(question, fact)), (fact,), "quoted")]
-        if query and about.persona_id is not None and persona.kind != "learned":
-            return self._decided(query, rng)
-        return []
+            return [finding for finding in found if finding.verdict == "yes"] or found
+        return found
 
-    def _decided(self, query: Query, rng: random.Random) -> list[Finding]:
-        claim = tastes.decide(self._referents, query, rng)
-        if claim is None:
-            return []
-        settle(self._db, [claim], Telling("reply", "", datetime.now()))
-        finding = look_up(self._db, query)
-        return [finding] if finding else []
+    def _own_name(self, query: Query) -> Finding:
+        """A history is full of other people's names, so only a pinned one outranks its own."""
+        pinned = [f for f in names_of(self._db, self._persona.id, query.entity.node) if f.pinned]
+        name = next((fact.value for fact in pinned if fact.value), None) or self._speaker()
+        is_right = fold(query.value) in (fold(name), *words(name))
+        return Finding(f"my name is {name}", tuple(pinned[:1]), _verdict(query, is_right))
 
-    def _searched(self, question: Question, about: Entity) -> Fact | None:
-        clause, query = question.clause, question.query
-        is_open = query is None or query.relation in (*DESCRIBING, "about")
-        if query and not is_open and (query.relation in ("name", "age") or query.mode == "past"):
+    def _speaker(self) -> str:
+        """Who wrote the history, unless the export knew them by a number or an address."""
+        roles = known_roles(self._db, self._persona.id)
+        senders = (sender for sender, role in roles.items() if role == "persona")
+        return next((name for name in senders if not re.search(r"[\d@]", name)), self._persona.name)
+
+    def _better_than(self, findings: list[Finding], facts: list[Fact]) -> Hit | None:
+        """A message that answers where the triples miss the point, or that overturns them."""
+        of_user = all(fact.persona_id is None for fact in facts)
+        if not facts or not (of_user or all(fact.origin == "import" for fact in facts)):
             return None
-        mentions = " ".join(span.text for span in clause.mentions)
-        if about == self._referents.you and not has_word(mentions, "second_person"):
-            about = self._referents.me  # "who lives in Leeds?"
-        of_user = {"me", "us", "my"} & set(words(clause.text))
-        if about.persona_id is not None and of_user and not has_word(clause.text, "recalling"):
-            return None  # "do you love me?"
-        found = search(self._index, clause, about, triples=is_open or bool(query and query.value))
-        if found or about.persona_id is None or not has_word(clause.text, "asking"):
-            return found
-        if not content_words(clause.text) or (query and query.relation.startswith(FAVOURITE)):
+        said = " and ".join(finding.text for finding in findings)
+        (own,) = read(self._spelt_out, [Passage(said, role="user" if of_user else "persona")])
+        is_doubtful = own.answers < SURE and not (of_user and findings[0].verdict)
+        better = max(_CERTAIN if of_user else SURE, own.answers + SURE / 2)
+        hit = self._search.best(better, of_user=of_user) if is_doubtful else None
+        if hit or facts[0].origin == "import":
+            return hit
+        told_in = {fact.message_id if fact.current and not fact.pinned else None for fact in facts}
+        only = told_in.pop() if len(told_in) == 1 else None
+        return self._search.change_to(only, said) if only else None
+
+    def _from_messages(self, rng: random.Random) -> Proposal | None:
+        """The less a message seems a question to memory, the surer its answer must be."""
+        asks, best = self._asks, self._search.best
+        least = _WORTH_QUOTING if self._is_to_memory else SURE
+        hit = best(least) if asks.memory >= _ASKED else None
+        if not hit and self._persona.kind == "learned" and asks.talk <= 1 - _MAYBE_ASKED:
+            hit = best(_LIKELY if asks.talk < _ASKED else SURE, of_user=False)
+        elif not hit and asks.persona >= _MAYBE_ASKED:
+            hit = best(SURE if asks.persona >= _ASKED else _CERTAIN, of_user=False)
+        if not hit and (asks.memory >= _MAYBE_ASKED or asks.world >= _ASKED):
+            hit = best(_CERTAIN)
+        return reply_from(hit, self._today, rng) if hit else None
+
+    def _decided(self, rng: random.Random) -> Proposal | None:
+        """A taste that the persona takes on, if this reply goes out."""
+        if self._persona.kind == "learned" or self._asks.persona < _ASKED:
             return None
-        # A persona's few facts are far apart, so for them nearness is enough.
-        for fact, cosine in self._index.nearest(about.persona_id, swap_persons(clause.text), 1):
-            if cosine >= _SAME_QUESTION and (is_open or not fact.relation):
-                return fact
+        for question in filter(self._is_meant, self._questions):
+            query = question.queries[0]
+            if claim := tastes.decide(self._referents, query, rng):
+                finding = stated(query.entity, [claim.fact], _verdict(query, claim.fact.positive))
+                why = Why("memory", (claim.fact.text,), kind=ANSWER)
+                text = self._worded(question, [finding], rng, is_first=True)
+                return Proposal(text, why, claims=(claim.fact,))
         return None
 
-    def _quoted(self, question: Question, fact: Fact) -> str:
-        """The whole clause if the question needs more than the triple; else with the name in."""
-        beyond = set(content_words(fact.said)) - set(content_words(fact.text))
-        if not fact.relation or beyond.intersection(content_words(question.clause.text)):
-            return fact.said
-        if "/" not in fact.node or fact.subject.lower() in fact.text.lower():
-            return fact.text
-        label = re.escape(entity_at(self._db, fact.persona_id, fact.node).label)
-        return re.sub(f"^{label} ", lambda m: f"{m[0]}{fact.subject} ", fact.text, flags=re.I)
+    def _with_names(self, text: str) -> str:
+        """The message with "he" spelt out, and "my dog" named, as other messages may have them."""
+        for question in self._questions:
+            clause = spelt = question.clause.text
+            for span in reversed(question.clause.mentions):
+                entity = next(iter(self._referents.entities(span)), None)
+                if entity and not entity.is_root and entity.persona_id is None:
+                    called = entity.label if is_pronoun(span.text) else span.text
+                    for name in names_of(self._db, None, entity.node)[:1]:
+                        is_said = fold(name.value or "") in fold(f"{text} {called}")
+                        called += "" if is_said else f" {name.value}"
+                    spelt = spelt[: span.start] + called + spelt[span.start + len(span.text) :]
+            text = text.replace(clause, spelt)
+        return text
 
     def _worded(
         self, question: Question, findings: list[Finding], rng: random.Random, *, is_first: bool
@@ -132,7 +193,7 @@ class Answering:
         text = listing(list(dict.fromkeys(finding.text for finding in findings)))
         text = contracted(text if is_own else swap_persons(text))
         style: str = first.verdict
-        if style in ("", "quoted") and (is_own or not is_first):
+        if not style and (is_own or not is_first):
             style = "self_and_you" if is_own and self._may_ask_back(question) else "self"
         return phrase(style or "user", rng, fact=text)
 
@@ -142,3 +203,17 @@ class Answering:
             return False
         theirs = replace(query, entity=self._referents.me)
         return query.entity.is_root and query.relation != "about" and not look_up(self._db, theirs)
+
+
+def _verdict(query: Query, is_so: bool) -> Verdict:
+    return "" if not query.value else "yes" if is_so else "no"
+
+
+def _is_biography(question: Question) -> bool:
+    """What an imitation of a real person must not make up."""
+    query = question.query
+    if query is None or query.entity.persona_id is None or question.clause.turns_back:
+        return False
+    if query.relation in (*DESCRIBING, "about", "likes"):
+        return is_being(query.entity.noun) and not query.entity.is_root
+    return question.clause.kind == "question"

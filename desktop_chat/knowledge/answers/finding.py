@@ -11,7 +11,7 @@ from desktop_chat.knowledge.graph.ontology import relation_named
 
 MOST_LISTED = 8
 
-Verdict = Literal["", "yes", "no", "no_longer", "quoted"]
+Verdict = Literal["", "yes", "no", "no_longer"]
 
 
 @dataclass(frozen=True, slots=True)

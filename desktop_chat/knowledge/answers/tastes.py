@@ -23,7 +23,7 @@ _LONGEST_TASTE = 3
 
 def decide(referents: Referents, query: Query, rng: random.Random) -> Claim | None:
     entity, relation, value = query.entity, query.relation, query.value
-    if not entity.is_root or query.mode != "yes":
+    if entity != referents.you or query.mode != "yes":
         return None
     if relation.startswith(FAVOURITE) or (relation == "likes" and query.category):
         category = relation.partition(" ")[2] or taste_category(query.category)

@@ -1,0 +1,11 @@
+"""The last check on a stored message before it is quoted, or shown to a writer."""
+
+from sqlite_utils import Database
+
+from desktop_chat.chat.imitation.secrets import touches_a_secret
+from desktop_chat.knowledge.recall.search import Told
+
+
+def may_quote(db: Database, told: Told) -> bool:
+    """Marked messages never get this far. It is asked of few, so it can afford to read them."""
+    return not (told.is_imported and touches_a_secret(db, told.message))

@@ -1,0 +1,176 @@
+"""Finding the message that answers a question: search proposes, and the reader decides."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
+
+from sqlite_utils import Database
+
+from desktop_chat.core.facts import Fact
+from desktop_chat.core.private_details import MASK
+from desktop_chat.core.records import Persona, Role, SavedMessage
+from desktop_chat.knowledge.answers.reader import Passage, Reading, needs_before, read
+from desktop_chat.knowledge.english.words import fold, sentences
+from desktop_chat.knowledge.erasure.erase import GAP
+from desktop_chat.knowledge.graph.index import FactIndex
+from desktop_chat.knowledge.recall.question import stems
+from desktop_chat.knowledge.recall.search import Recall, Told
+from desktop_chat.models.encoders.minilm import shared_encoder
+from desktop_chat.store.facts import facts_from_messages
+
+ANSWER, UNKNOWN = "answer", "unknown"
+"""The kinds of memory's replies."""
+
+MayQuote = Callable[[Database, Told], bool]
+"""The caller's own check, which every message passes before it leaves a search."""
+
+_SEARCHED, _READ, _FACTS_READ, _LATER_READ = 30, 12, 3, 5
+_PASSAGE_CHARACTERS, _AFTER_ANSWER_CHARACTERS = 520, 30
+_HIDDEN = re.compile(f"{re.escape(GAP)}|{re.escape(MASK)}")
+_CHANGED = 0.7
+_RELATED = 0.4
+_PLACE_WEIGHT = 0.55
+"""Search's order is evidence too: the odds of its nth find are divided by n to this power."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    passage: Passage
+    reading: Reading
+    source: Told | Fact
+    is_change: bool = False
+
+
+class Search:
+    """For one question."""
+
+    def __init__(
+        self,
+        index: FactIndex,
+        persona: Persona,
+        asking: SavedMessage,
+        question: str,
+        may_quote: MayQuote,
+    ) -> None:
+        self._index, self._persona, self._asking, self._question = index, persona, asking, question
+        self._recall = Recall(index.db)
+        self._may_quote = may_quote
+        self._readings: dict[Passage, Reading] = {}
+
+    def best(self, at_least: float, *, of_user: bool = True) -> Hit | None:
+        """The answer as it stands now, if its chance is at least that."""
+        hit = next(self.hits(at_least, of_user=of_user), None)
+        return hit and (self.change_to_hit(hit) or hit)
+
+    def hits(self, at_least: float, *, of_user: bool = True) -> Iterator[Hit]:
+        """The likeliest first. Without `of_user`, only the persona's facts and history are read."""
+        lists = self._users_sources() if of_user else self._personas_sources()
+        hits = [_placed(hit, at) for each in lists for at, hit in enumerate(self._read(each), 1)]
+        hits.sort(key=lambda hit: -hit.reading.answers)
+        return (hit for hit in hits if hit.reading.answers >= at_least and self._may_use(hit))
+
+    def related(self) -> Iterator[Told]:
+        """The messages on the same subject, whether or not they answer anything."""
+        found = self._searched[:_READ]
+        vectors = shared_encoder().encode_many([self._question, *(t.message.text for t in found)])
+        near = compress(found, vectors[1:] @ vectors[0] >= _RELATED)
+        return (each for each in near if self._is_fit(each, each.message.text))
+
+    def change_to_hit(self, hit: Hit) -> Hit | None:
+        if isinstance(hit.source, Fact) or hit.source.is_imported:
+            return None
+        said = hit.passage.text[: hit.reading.end + _AFTER_ANSWER_CHARACTERS]
+        return self.change_to(hit.source.message.id, said)
+
+    def change_to(self, message_id: int, said: str) -> Hit | None:
+        """The latest message that overturns what an earlier one said."""
+        topic = stems(f"{self._question} {said}")
+        later = [each for each in self._searched if each.message.id > message_id]
+        later = [each for each in later if topic & stems(each.message.text)][:_LATER_READ]
+        # "They moved it" names nothing, so it counts only straight after the topic came up.
+        mentions = [message_id, *(each.message.id for each in later)]
+        later += self._recall.told_next(self._persona.id, mentions)
+        later = [each for each in self._usable(later) if not each.is_imported]
+        for hit in self._read(sorted(later, key=lambda each: -each.message.id), said):
+            if hit.reading.changes >= _CHANGED and self._may_use(hit):
+                return replace(hit, is_change=True)
+        return None
+
+    @cached_property
+    def _searched(self) -> list[Told]:
+        return self._usable(self._recall.told(self._persona.id, self._question, _SEARCHED))
+
+    def _users_sources(self) -> list[Sequence[Told | Fact]]:
+        """A fact that came from a message stands for that message, whose own words are surer."""
+        facts = self._nearest_facts(None)
+        cited = self._recall.told_in(self._persona.id, [f.message_id or 0 for f in facts])
+        told = self._usable([*self._searched[:_READ], *cited])
+        return [told, [fact for fact in facts if not fact.message_id]]
+
+    def _personas_sources(self) -> list[Sequence[Told | Fact]]:
+        history = self._searched if self._persona.kind == "learned" else []
+        imported = [each for each in history if each.is_imported]
+        return [self._nearest_facts(self._persona.id), imported[:_READ]]
+
+    def _nearest_facts(self, persona_id: int | None) -> list[Fact]:
+        near = self._index.nearest(persona_id, self._question, _FACTS_READ)
+        return [fact for fact, _ in near if not fact.needs_review]
+
+    def _usable(self, found: Iterable[Told]) -> list[Told]:
+        """Each text once, and no question to memory or request to forget."""
+        unlike: dict[str, Told] = {}
+        for each in found:
+            text, why = each.message.text, each.after and each.after.why
+            only_asked = why and why.kind in (ANSWER, UNKNOWN) and len(sentences(text)) == 1
+            is_erasing = why and not why.can_retry
+            if fold(text) != fold(self._asking.text) and not (only_asked or is_erasing):
+                unlike.setdefault(text, each)
+        return list(unlike.values())
+
+    def _read(self, sources: Sequence[Told | Fact], before: str = "") -> list[Hit]:
+        passages = [self._passage(source, before) for source in sources]
+        unread = [passage for passage in passages if passage not in self._readings]
+        self._readings.update(zip(unread, read(self._question, unread), strict=True))
+        return list(map(Hit, passages, map(self._readings.__getitem__, passages), sources))
+
+    def _passage(self, source: Told | Fact, before: str) -> Passage:
+        if isinstance(source, Fact):
+            role: Role = "user" if source.persona_id is None else "persona"
+            return Passage(source.said if source.origin == "typed" else source.text, role=role)
+        message = source.message
+        if not before and source.before and needs_before(message.text):
+            before = source.before.text
+        text = max(_parts(message.text), key=lambda part: len(stems(part) & stems(self._question)))
+        return Passage(text, before, message.role, message.sender)
+
+    def _may_use(self, hit: Hit) -> bool:
+        """False for an answer that was erased, is private, or has since been retired as a fact."""
+        text, (*_, start, end) = hit.passage.text, hit.reading
+        is_hidden = any(gap.start() < end and gap.end() > start for gap in _HIDDEN.finditer(text))
+        if is_hidden or isinstance(hit.source, Fact):
+            return not is_hidden
+        answer = sentences(text[:end])[-1:] + sentences(text[start:])[:1]
+        return self._is_fit(hit.source, " ".join(answer))
+
+    def _is_fit(self, told: Told, answer: str) -> bool:
+        facts = facts_from_messages(self._index.db, [told.message.id])
+        # What was told as past has been over from the start.
+        retired = [fact for fact in facts if fact.ended not in (None, fact.time)]
+        is_retired = any(stems(fact.value or fact.text) & stems(answer) for fact in retired)
+        return not is_retired and self._may_quote(self._index.db, told)
+
+
+def _placed(hit: Hit, place: int) -> Hit:
+    chance = hit.reading.answers
+    chance /= chance + (1 - chance) * place**_PLACE_WEIGHT
+    return replace(hit, reading=hit.reading._replace(answers=chance))
+
+
+def _parts(text: str) -> Iterator[str]:
+    """The text on one line; a long one in overlapping parts that the reader can take whole."""
+    words = text.split()
+    step = max(1, len(words) * _PASSAGE_CHARACTERS // (2 * len(text) or 1))
+    for start in range(0, max(1, len(words) - step), step):
+        yield " ".join(words[start : start + 2 * step + 1])
