@@ -4,16 +4,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from desktop_chat.chat.imitation.secrets import touches_a_secret
 from desktop_chat.chat.larger.grounding import closeness
 from desktop_chat.chat.larger.prompt import Briefing, shortened
+from desktop_chat.chat.quotable import may_quote
 from desktop_chat.chat.turn.free_talk import facts_for, leaks
 from desktop_chat.chat.turn.moment import Moment
 from desktop_chat.core.facts import PERSONA, USER
 from desktop_chat.core.private_details import has_private_details, mask_chat
 from desktop_chat.core.records import SavedMessage
 from desktop_chat.knowledge.graph.index import FactIndex
-from desktop_chat.knowledge.recall.search import Recall
 from desktop_chat.models.larger.records import Said
 from desktop_chat.store.facts import facts_about, facts_from_messages
 
@@ -66,13 +65,12 @@ def _user_facts(now: Moment, shown: set[int]) -> list[str]:
 
 def _old_messages(now: Moment, shown: set[int]) -> list[str]:
     """The user's own. One that a fact was read from is left to the fact, which may have ended."""
-    db = now.parts.db
+    db, answers = now.parts.db, now.parts.knowledge.answers
     return [
         each.text
-        for each in Recall(db).search(now.persona.id, now.text, _SEARCHED)
-        if each.role == "user" and each.id not in shown and not each.mark
+        for each in answers.evidence(now.persona, now.message, now.history, _SEARCHED, may_quote)
+        if each.role == "user" and each.id not in shown
         if not each.text.endswith("?") and not facts_from_messages(db, [each.id])
-        if not touches_a_secret(db, each)
     ]
 
 

@@ -66,6 +66,7 @@ class Companion(Parts):
         persona = self._persona(persona_id)
         self.knowledge.warm_up(persona)
         self.agenda.warm_up()
+        self.knowledge.answers.warm_up(persona)
         self.taught.warm_up(persona.id)
         warm_up_small_talk()
         if persona.kind == "learned":
@@ -169,6 +170,7 @@ class Companion(Parts):
                 why,
                 now=self.clock(),
             )
+            self.knowledge.answers.keep(message)
             claimed = self.knowledge.commit(persona, reply, proposal.claims)
         suggestions = suggest(saved, now.conversation, why.source)
         shown = replace(reply, text=proposal.text)

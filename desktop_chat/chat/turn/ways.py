@@ -6,6 +6,7 @@ from dataclasses import replace
 from desktop_chat.chat.built_in.small_talk import admit_being_a_bot, small_talk
 from desktop_chat.chat.built_in.world_questions import admit_ignorance
 from desktop_chat.chat.imitation.manner import in_manner
+from desktop_chat.chat.quotable import may_quote
 from desktop_chat.chat.safety.crisis import crisis_reply
 from desktop_chat.chat.turn.agenda_ways import answer_from_agenda, greet
 from desktop_chat.chat.turn.free_talk import leaks, write
@@ -73,7 +74,9 @@ def reminisce(now: Moment) -> Proposal | None:
 @styled
 @discreet
 def answer_from_memory(now: Moment) -> Proposal | None:
-    return now.parts.knowledge.answers.answer(now.persona, now.message, now.history, now.rng)
+    return now.parts.knowledge.answers.answer(
+        now.persona, now.message, now.history, now.rng, may_quote
+    )
 
 
 @styled

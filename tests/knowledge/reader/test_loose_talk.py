@@ -71,7 +71,7 @@ def test_a_shrug_is_no_answer(talk, shrug):
         (["my wife is Ann", "my band split up"], "who is Ann?", "is your wife"),
         (["i have a cat called Tib", "Tib died last night"], "do i have a cat", "used to"),
         (["my son is Leo", "Leo put down his toys"], "do i have a son", "Yes"),
-        (["im a nurse", "i got fired"], "whats my job", "don't know"),
+        (["im a nurse", "i got fired"], "whats my job", "got fired"),
         (["my password is tulip77", "i changed it to rose88"], "whats my password", "rose88"),
     ],
 )
