@@ -3,7 +3,8 @@
     xvfb-run -a python -m benchmarks.window
 
 An action lasts until the worker is idle again. A timer ticks every millisecond meanwhile, and the
-stall is the longest gap between two ticks.
+stall is the longest gap between two ticks. The stall in CPU time is the most work that the window's
+own thread did between two, which other programs hardly affect.
 """
 
 import resource
@@ -30,18 +31,25 @@ Action = tuple[str, Callable[[], object]]
 class Stopwatch(QTimer):
     def __init__(self) -> None:
         super().__init__(interval=1, timerType=Qt.TimerType.PreciseTimer)
-        self.timeout.connect(lambda: self._ticks.append(time.perf_counter()))
+        self.timeout.connect(self._tick)
+
+    def _tick(self) -> None:
+        self._ticks.append((time.perf_counter(), time.thread_time()))
 
     def measure(self, ui: Driver, action: Callable[[], object]) -> str:
-        self._ticks = [time.perf_counter()]
+        self._ticks: list[tuple[float, float]] = []
+        self._tick()
         self.start()
         action()
         ui.settle()
-        elapsed = time.perf_counter() - self._ticks[0]
+        elapsed = time.perf_counter() - self._ticks[0][0]
         pause(40)
         self.stop()
-        stall = max(later - earlier for earlier, later in pairwise(self._ticks))
-        return f"{1000 * elapsed:,.0f} ms, stall {1000 * stall:.0f}"
+        stall, work = (
+            max(later - earlier for earlier, later in pairwise(ticks))
+            for ticks in zip(*self._ticks, strict=True)
+        )
+        return f"{1000 * elapsed:,.0f} ms, stall {1000 * stall:.0f} ({1000 * work:.0f} of CPU)"
 
 
 def actions(ui: Driver, folder: Path) -> Iterator[Action]:
@@ -72,6 +80,9 @@ def actions(ui: Driver, folder: Path) -> Iterator[Action]:
     yield "send a message", lambda: ui.say("I live in Bergen and it rained all day")
     yield "send 20,000 characters", lambda: ui.say(("rain again " * 2000)[:20_000])
     yield "try again", ui.chat.try_again
+    yield "go back a try", lambda: ui.menu("Conversation", "Earlier try")
+    yield "give a thumb", lambda: ui.menu("Conversation", "Good reply")
+    yield "edit a message", lambda: ui.edit("I live in Graz and it rained all day")
     yield "why this reply", lambda: ui.menu("Conversation", "Why this reply")
     ui.dialog.close()
     yield "scroll back", scroll
@@ -79,13 +90,19 @@ def actions(ui: Driver, folder: Path) -> Iterator[Action]:
     yield "search", search
     yield (
         "go to a found message",
-        lambda: ui.click_row(window.sidebar.found, window.sidebar.found.rows[-1].title),
+        lambda: ui.click_row(window.sidebar.found, window.sidebar.found.rows[0].title),
     )
+    imported = next(row for row in window.sidebar.found.rows if row.item.is_imported)
+    yield "read an imported chat", lambda: window.sidebar.found.chosen.emit(imported.item)
     window.sidebar.search.clear()
+    yield "start a private conversation", window.new_private_conversation
+    yield "send a private message", lambda: ui.say("I had a long walk today")
+    yield "close it", ui.chat.close_private.click
     yield "switch persona", lambda: ui.click_row(window.sidebar.personas, "Theo")
     yield "open the long conversation", lambda: ui.click_row(window.sidebar.personas, "Mira")
     yield "export the conversation", export
     yield "open Memory", lambda: window.show_tab(MEMORY)
+    yield "choose every fact", window.view.page.facts.selectAll
     yield "show the graph", lambda: window.view.page.mode.setCurrentIndex(GRAPH)
     yield "open Replies", lambda: window.show_tab(REPLIES)
     yield "open Persona", lambda: window.show_tab(PROFILE)

@@ -16,6 +16,8 @@ from desktop_chat.chat.personas.manage import find_persona
 from desktop_chat.core.records import Role, SavedMessage
 from desktop_chat.store.conversations import add_message, start_conversation
 from desktop_chat.store.database import transaction
+from desktop_chat.ui.conversation.composer import Composer
+from desktop_chat.ui.conversation.tools import EDIT
 from desktop_chat.ui.kit.dialogs import Dialog
 from desktop_chat.ui.kit.rows import RowList
 from desktop_chat.ui.kit.styling import styler
@@ -120,6 +122,14 @@ class Driver:
         QTest.keyClick(self.chat.composer.field, Qt.Key.Key_Return)
         self.settle()
         return self.messages[-1]
+
+    def edit(self, text: str, message: SavedMessage | None = None) -> None:
+        """Reword a message of mine; by default, the last."""
+        self.chat.use_tool(EDIT, message or self.chat.history.chosen_own())
+        (box,) = self.dialog.findChildren(Composer)
+        box.set_text(text)
+        QTest.keyClick(box.field, Qt.Key.Key_Return)
+        self.settle()
 
     def menu(self, title: str, caption: str) -> None:
         def plain(action: QAction) -> str:

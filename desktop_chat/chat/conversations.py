@@ -1,6 +1,7 @@
 """Starting, listing, reading and searching conversations, for the front ends."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from sqlite_utils import Database
 
@@ -14,8 +15,21 @@ from desktop_chat.core.records import (
     checked_message,
 )
 from desktop_chat.store import conversations as store
+from desktop_chat.store import ratings
 from desktop_chat.store.database import transaction
-from desktop_chat.store.search import find_messages
+from desktop_chat.store.search import Found, find_messages
+from desktop_chat.store.tries import kept_tries
+
+__all__ = ["Conversations", "Found", "Standing"]
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """A reply's thumb, and its number among the tries."""
+
+    liked: bool | None = None
+    number: int = 1
+    tries: int = 1
 
 
 class Conversations:
@@ -51,7 +65,20 @@ class Conversations:
     def after(self, conversation_id: int, limit: int, *, after_id: int) -> list[SavedMessage]:
         return store.messages_after(self._db, conversation_id, limit, after_id=after_id)
 
-    def find(self, words: str, limit: int) -> list[tuple[int | None, SavedMessage]]:
-        """The messages that hold the words, each with the id of its conversation's persona."""
-        found = find_messages(self._db, words, limit)
-        return [(store.conversation_persona_id(self._db, m.conversation_id), m) for m in found]
+    def find(self, words: str, limit: int) -> list[Found]:
+        """Among the user's chats and the imported ones."""
+        return find_messages(self._db, words, limit)
+
+    def set_role_play(self, conversation_id: int, is_on: bool) -> None:
+        store.set_role_play(self._db, conversation_id, is_on)
+
+    def is_role_play(self, conversation_id: int) -> bool:
+        return store.is_role_play(self._db, conversation_id)
+
+    def rate(self, reply: SavedMessage, liked: bool | None) -> None:
+        ratings.rate(self._db, reply, liked)
+
+    def standing(self, reply: SavedMessage) -> Standing:
+        tries = [one.text for one in kept_tries(self._db, reply.id)]
+        tries += [reply.text] * (reply.text not in tries)
+        return Standing(ratings.rating_of(self._db, reply), tries.index(reply.text) + 1, len(tries))

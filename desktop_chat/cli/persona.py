@@ -6,6 +6,7 @@ import click
 
 from desktop_chat.chat.app import App
 from desktop_chat.chat.personas import manage as personas
+from desktop_chat.chat.personas.starters import MANNERS
 from desktop_chat.chat.user_data.folder import check_not_ours
 from desktop_chat.cli.common import (
     check_free,
@@ -35,11 +36,18 @@ def persona() -> None:
     metavar="TEXT",
     help='Something true of it, in its own words: "I live in Bergen." May be repeated.',
 )
+@click.option(
+    "--manner",
+    type=click.Choice(list(MANNERS), case_sensitive=False),
+    default="warm",
+    show_default=True,
+    help="How it talks.",
+)
 @json_option
-def new(name: str, facts: tuple[str, ...], as_json: bool) -> None:
+def new(name: str, facts: tuple[str, ...], manner: str, as_json: bool) -> None:
     """Make a persona."""
     with App() as app:
-        made = personas.create_persona(app.db, name, facts)
+        made = personas.create_persona(app.db, name, facts, voice=MANNERS[manner])
     emit(as_json, _record(made), f"Made {made.name}.")
 
 

@@ -194,6 +194,14 @@ class Knowledge:
             "retired", store.change_fact(self._db, fact, ended=fact.ended or self._clock())
         )
 
+    def confirm_facts(self, fact_ids: Sequence[int]) -> list[Fact]:
+        with transaction(self._db):
+            return [self.confirm_fact(fact_id) for fact_id in fact_ids]
+
+    def retire_facts(self, fact_ids: Sequence[int]) -> list[Change]:
+        with transaction(self._db):
+            return [self.retire_fact(fact_id) for fact_id in fact_ids]
+
     def forget_fact(self, *fact_ids: int) -> Erasure:
         """Erase the facts and their words from every file. One unknown id erases nothing."""
         return self.forgetting.erase([self.fact(fact_id) for fact_id in fact_ids])

@@ -12,20 +12,27 @@ from sqlite_utils import Database
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Conversation, Mark, Role, SavedMessage, Why
 from desktop_chat.store.database import transaction
+from desktop_chat.store.titles import title_from
 
 MESSAGE_COLUMNS = (
     "messages.id, messages.conversation_id, messages.role, messages.sender, messages.text,"
     " messages.time, messages.why, messages.mark"
 )
-TITLE_CHARACTERS = 48
+MESSAGE_BEFORE = (
+    "(SELECT max(id) FROM messages AS earlier"
+    " WHERE earlier.conversation_id = reply.conversation_id AND earlier.id < reply.id)"
+)
+"""The id of what a reply answers, in a query that has `messages AS reply`."""
 LAST_ID = 2**63 - 1
 _PAGE = 1000
-# An automatic title is read from the first message each time and never stored, so erasing or
-# rewriting that message leaves none of its words behind.
-_SELECT_CONVERSATIONS = f"""
-    SELECT id, persona_id, title, updated, (
-        SELECT substr(text, 1, {4 * TITLE_CHARACTERS}) FROM messages
-        WHERE conversation_id = conversations.id AND role = 'user' ORDER BY id LIMIT 1
+# An automatic title is read from the first messages each time and never stored, so erasing or
+# rewriting them leaves none of their words behind.
+_SELECT_CONVERSATIONS = """
+    SELECT id, persona_id, title, updated, (SELECT name FROM personas WHERE id = persona_id), (
+        SELECT json_group_array(substr(text, 1, 300)) FROM (
+            SELECT text FROM messages WHERE conversation_id = conversations.id AND role = 'user'
+            AND mark IS NOT 'danger' ORDER BY id LIMIT 4
+        )
     ) FROM conversations"""
 
 
@@ -63,6 +70,17 @@ def rename_conversation(db: Database, conversation_id: int, title: str) -> None:
         )
 
 
+def set_role_play(db: Database, conversation_id: int, is_on: bool) -> None:
+    """While it is on, each new message is marked as play."""
+    with transaction(db):
+        db.execute("UPDATE conversations SET play = ? WHERE id = ?", [is_on, conversation_id])
+
+
+def is_role_play(db: Database, conversation_id: int) -> bool:
+    query = "SELECT 1 FROM conversations WHERE id = ? AND play"
+    return db.execute(query, [conversation_id]).fetchone() is not None
+
+
 def delete_conversation(db: Database, conversation_id: int) -> None:
     """Delete the rows. `chat.user_data.delete_conversation` clears the backups as well."""
     with transaction(db):
@@ -89,15 +107,16 @@ def add_message(
     now = now or datetime.now()
     time = now.replace(microsecond=0)
     with transaction(db):
+        mark: Mark | None = "play" if is_role_play(db, conversation_id) else None
         (message_id,) = db.execute(
-            "INSERT INTO messages (conversation_id, role, sender, text, time, why)"
-            " VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
-            [conversation_id, role, sender, text, time.isoformat(), _write_why(why)],
+            "INSERT INTO messages (conversation_id, role, sender, text, time, why, mark)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            [conversation_id, role, sender, text, time.isoformat(), write_why(why), mark],
         ).fetchone()
         db.execute(
             "UPDATE conversations SET updated = ? WHERE id = ?", [now.isoformat(), conversation_id]
         )
-    return SavedMessage(message_id, conversation_id, role, sender, text, time, why)
+    return SavedMessage(message_id, conversation_id, role, sender, text, time, why, mark)
 
 
 def get_message(db: Database, message_id: int) -> SavedMessage | None:
@@ -114,7 +133,7 @@ def rewrite_message(
     with transaction(db):
         db.execute(
             "UPDATE messages SET text = ?, why = ? WHERE id = ?",
-            [text, _write_why(why), message_id],
+            [text, write_why(why), message_id],
         )
         message = get_message(db, message_id)
     if message is None:
@@ -122,7 +141,7 @@ def rewrite_message(
     return message
 
 
-def mark_message(db: Database, message_id: int, mark: Mark) -> None:
+def mark_message(db: Database, message_id: int, mark: Mark | None) -> None:
     with transaction(db):
         db.execute("UPDATE messages SET mark = ? WHERE id = ?", [mark, message_id])
 
@@ -191,28 +210,20 @@ def message_from_row(row: Sequence[Any]) -> SavedMessage:
     """Read a row of MESSAGE_COLUMNS."""
     message_id, conversation_id, role, sender, text, time, why, mark = row
     time = datetime.fromisoformat(time) if time else None
-    return SavedMessage(message_id, conversation_id, role, sender, text, time, _read_why(why), mark)
+    return SavedMessage(message_id, conversation_id, role, sender, text, time, read_why(why), mark)
 
 
 def _conversation_from_row(row: Sequence[Any]) -> Conversation:
-    conversation_id, persona_id, title, updated, opening = row
-    title = title or _shorten(" ".join((opening or "").split()))
+    conversation_id, persona_id, title, updated, persona_name, opening = row
+    title = title or title_from(json.loads(opening), persona_name)
     return Conversation(conversation_id, persona_id, title, datetime.fromisoformat(updated))
 
 
-def _shorten(text: str) -> str:
-    if len(text) <= TITLE_CHARACTERS:
-        return text
-    start = text[:TITLE_CHARACTERS]
-    whole_words = start.rpartition(" ")[0]
-    return (whole_words if len(whole_words) > TITLE_CHARACTERS // 2 else start[:-1]) + "…"
-
-
-def _write_why(why: Why | None) -> str | None:
+def write_why(why: Why | None) -> str | None:
     return json.dumps(asdict(why), ensure_ascii=False) if why else None
 
 
-def _read_why(stored: str | None) -> Why | None:
+def read_why(stored: str | None) -> Why | None:
     if not stored:
         return None
     why = json.loads(stored)

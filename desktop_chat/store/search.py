@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from sqlite_utils import Database
 
@@ -14,34 +15,54 @@ from desktop_chat.store.database import transaction
 UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
 
 
-def find_messages(db: Database, words: str, limit: int) -> list[SavedMessage]:
-    """Messages of the user's chats that hold every word, or its beginning; the latest first."""
+@dataclass(frozen=True, slots=True)
+class Found:
+    message: SavedMessage
+    persona_id: int
+    persona_name: str
+    is_imported: bool
+
+
+def find_messages(db: Database, words: str, limit: int) -> list[Found]:
+    """Messages that hold every word, in any form or as a word's beginning; the latest first.
+
+    Up to `limit` from the user's chats, then as many imported ones, which are mostly older.
+    """
     conditions = [_holding(word, prefix=True) for word in words.replace("\0", " ").split()[:20]]
     if not conditions:
         return []
-    rows = db.execute(
-        f"SELECT {MESSAGE_COLUMNS} FROM messages"
-        " JOIN conversations ON conversations.id = conversation_id WHERE origin = 'chat'"
+    search = (
+        f"SELECT persona_id, name, {MESSAGE_COLUMNS} FROM messages"
+        " CROSS JOIN conversations ON conversations.id = conversation_id"
+        " CROSS JOIN personas ON personas.id = persona_id WHERE origin = ? AND NOT pending"
         + "".join(f" AND messages.id IN ({query})" for query, _ in conditions)
-        + " ORDER BY messages.id DESC LIMIT ?",
-        [*(value for _, value in conditions), limit],
+        + " ORDER BY messages.time DESC, messages.id DESC LIMIT ?"
     )
-    return [message_from_row(row) for row in rows]
+    sought = [value for _, values in conditions for value in values]
+    return [
+        Found(message_from_row(row), persona_id, name, origin == "import")
+        for origin in ("chat", "import")
+        for persona_id, name, *row in db.execute(search, [origin, *sought, limit])
+    ]
 
 
 def ids_with_word(db: Database, word: str) -> list[int]:
     """Every message that holds the word in any of its forms, whoever's it is."""
-    query, value = _holding(word, prefix=False)
-    (ids,) = db.execute(f"SELECT json_group_array(id) FROM ({query})", [value]).fetchone()
+    query, values = _holding(word, prefix=False)
+    (ids,) = db.execute(f"SELECT json_group_array(id) FROM ({query})", values).fetchone()
     return json.loads(ids)
 
 
-def _holding(word: str, *, prefix: bool) -> tuple[str, str]:
-    """A query for the ids of messages that hold the word, and its one parameter."""
+def _holding(word: str, *, prefix: bool) -> tuple[str, list[str]]:
+    """A query for the ids of messages that hold the word, and its parameters."""
     if UNSPACED.search(word) or not any(map(str.isalnum, word)):
-        return "SELECT id FROM messages WHERE instr(text, ?)", word
-    phrase = '"{}"'.format(word.replace('"', '""')) + "*" * prefix
-    return "SELECT rowid AS id FROM message_words WHERE message_words MATCH ?", phrase
+        return "SELECT id FROM messages WHERE instr(text, ?)", [word]
+    phrase = '"{}"'.format(word.replace('"', '""'))
+    query = "SELECT rowid AS id FROM message_words WHERE message_words MATCH ?"
+    if not prefix:
+        return query, [phrase]
+    begun = "SELECT rowid FROM message_spellings WHERE message_spellings MATCH ?"
+    return f"{query} UNION ALL {begun}", [phrase, f"{phrase}*"]
 
 
 def get_messages(db: Database, ids: Iterable[int]) -> list[SavedMessage]:
@@ -55,6 +76,7 @@ def get_messages(db: Database, ids: Iterable[int]) -> list[SavedMessage]:
 
 
 def purge_word_index(db: Database) -> None:
-    """Rewrite the index, which otherwise keeps the words of deleted and edited messages."""
+    """Rewrite the indexes, which otherwise keep the words of deleted and edited messages."""
     with transaction(db):
-        db.execute("INSERT INTO message_words (message_words) VALUES ('optimize')")
+        for index in ("message_words", "message_spellings"):
+            db.execute(f"INSERT INTO {index} ({index}) VALUES ('optimize')")

@@ -32,6 +32,7 @@ def show_shortcuts(window: QMainWindow) -> None:
     shortcuts = [*_IN_VIEWS, *in_menus]
     grid, height = QGridLayout(), (len(shortcuts) + 1) // 2
     grid.setHorizontalSpacing(22)
+    grid.setVerticalSpacing(6)
     for number, (purpose, keys) in enumerate(shortcuts):
         side, line = divmod(number, height)
         grid.addWidget(label(purpose, wrap=False), line, 2 * side)

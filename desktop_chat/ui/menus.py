@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
 from desktop_chat.ui.actions import conversations, data, personas
+from desktop_chat.ui.conversation import tools
 from desktop_chat.ui.help import show_about, show_shortcuts
 from desktop_chat.ui.kit.dialogs import Action
 from desktop_chat.ui.kit.styling import styled
@@ -73,6 +74,11 @@ def _fill_conversation(window: "MainWindow", menu: QMenu) -> None:
     sidebar, chat = window.sidebar, window.chat
     new = _add(menu, "&New conversation", window.new_conversation, _Key.New)
     sidebar.add_conversation.clicked.connect(new.trigger)
+    _add(menu, "New &private conversation", window.new_private_conversation, "Ctrl+Shift+P")
+    play = _add(menu, "Role-pla&y", chat.modes.play.click, "Ctrl+Shift+R")
+    play.setCheckable(True)
+    chat.modes.play.toggled.connect(play.setChecked)
+    menu.addSeparator()
     on_chosen = _with_chosen(window, sidebar.conversations.current_item)
     own = [
         _add(menu, "&Rename…", on_chosen(conversations.rename), "F2"),
@@ -83,11 +89,22 @@ def _fill_conversation(window: "MainWindow", menu: QMenu) -> None:
     sidebar.offer_menu(sidebar.conversations, _menu_of(window, own))
     sidebar.conversations.delete_pressed.connect(own[-1].trigger)
     menu.addSeparator()
-    reply = chat.history.chosen_reply
+
+    def on_reply(tool: str) -> Action:
+        return lambda: chat.use_tool(tool, chat.history.chosen_reply())
+
+    def edit() -> None:
+        chat.use_tool(tools.EDIT, chat.history.chosen_own())
+
     of_reply = [
         _add(menu, "&Try again", chat.try_again, "Ctrl+R"),
-        _add(menu, "&Correct this reply…", lambda: chat.correct(reply()), "Ctrl+T"),
-        _add(menu, "&Why this reply", lambda: chat.explain(reply()), "Ctrl+I"),
+        _add(menu, "E&arlier try", on_reply(tools.EARLIER), "Ctrl+["),
+        _add(menu, "&Later try", on_reply(tools.LATER), "Ctrl+]"),
+        _add(menu, "&Good reply", on_reply(tools.GOOD), "Ctrl+G"),
+        _add(menu, "&Bad reply", on_reply(tools.BAD), "Ctrl+B"),
+        _add(menu, "&Correct this reply…", on_reply(tools.CORRECT), "Ctrl+T"),
+        _add(menu, "&Why this reply", on_reply(tools.WHY), "Ctrl+I"),
+        _add(menu, "&Edit my message…", edit, "Ctrl+Shift+E"),
     ]
 
     def enable(everything: bool = False) -> None:

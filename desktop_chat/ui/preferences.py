@@ -2,14 +2,16 @@
 
 import contextlib
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
+from desktop_chat.chat.private import is_private
 from desktop_chat.core import paths
 from desktop_chat.core.files import replacing
 
 LATEST = 0
 """In place of a conversation's id: the persona's latest."""
+PRIVATE_DRAFTS = "private/"
 TEXT_PERCENTS = (85, 100, 115, 130, 150)
 
 
@@ -25,14 +27,20 @@ class Preferences:
     """Unsent text, by `draft_key`."""
 
     def as_json(self) -> str:
-        return json.dumps(asdict(self))
+        """With no trace of a private conversation."""
+        place = LATEST if is_private(self.conversation_id) else self.conversation_id
+        saved = replace(self, conversation_id=place)
+        saved.drop_drafts(PRIVATE_DRAFTS)
+        return json.dumps(asdict(saved))
 
     def drop_drafts(self, key_start: str) -> None:
         self.drafts = {k: text for k, text in self.drafts.items() if not k.startswith(key_start)}
 
 
 def draft_key(persona_id: int, conversation_id: int | None) -> str:
-    return f"{persona_id}/{conversation_id or 'new'}/"
+    return (
+        PRIVATE_DRAFTS * is_private(conversation_id) + f"{persona_id}/{conversation_id or 'new'}/"
+    )
 
 
 def preferences_file() -> Path:

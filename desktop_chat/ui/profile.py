@@ -3,12 +3,22 @@
 from PySide6.QtWidgets import QWidget
 
 from desktop_chat.chat.personas import versions as voices
-from desktop_chat.chat.personas.manage import MAX_NAME_CHARACTERS, rename_persona
+from desktop_chat.chat.personas.manage import MAX_NAME_CHARACTERS, manner_of, rename_persona
 from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.core.records import Persona
-from desktop_chat.ui.actions import personas
-from desktop_chat.ui.kit.layouts import PAGE_MARGINS, STRETCH, card, centred, column, row, scrolling
-from desktop_chat.ui.kit.widgets import Button, captioned, label, line_field
+from desktop_chat.ui.actions import personas, pictures
+from desktop_chat.ui.kit.layouts import (
+    PAGE_MARGINS,
+    STRETCH,
+    card,
+    centred,
+    column,
+    frame,
+    row,
+    scrolling,
+)
+from desktop_chat.ui.kit.painting import has_picture
+from desktop_chat.ui.kit.widgets import Button, Emblem, captioned, label, line_field
 from desktop_chat.ui.services import Services
 
 
@@ -25,11 +35,27 @@ class ProfilePage(QWidget):
         self.greeting = line_field("Greeting", "What it says when a conversation starts")
         self._fields = (self.name, self.description, self.greeting)
         self.save = Button("Save", self._save, "primary")
+        self.manner = personas.manner_field()
+        self.manner.setPlaceholderText("As it came")
+        self.manner.currentIndexChanged.connect(self._offer_saving)
+        self._manner = frame(column(captioned(self.manner)))
         for field in self._fields:
-            field.textChanged.connect(lambda: self.save.setEnabled(self._typed() != self._shown))
+            field.textChanged.connect(self._offer_saving)
             field.returnPressed.connect(self.save.click)
         hint = label("What it knows about itself is under Memory.", "small")
-        about = card(*map(captioned, self._fields), row(hint, self.save, grow=hint), gap=12)
+        self._avatar = Emblem(56)
+        self.picture = Button(
+            "Choose a picture…", lambda: pictures.choose(self, services, self._persona)
+        )
+        self.no_picture = Button("Remove it", lambda: pictures.remove(services, self._persona))
+        looks = row(self._avatar, 6, self.picture, self.no_picture, STRETCH)
+        about = card(
+            looks,
+            *map(captioned, self._fields),
+            self._manner,
+            row(hint, self.save, grow=hint),
+            gap=12,
+        )
 
         self.version = label(look="muted")
         self.resume = Button("Resume training", self._resume, "primary")
@@ -46,7 +72,10 @@ class ProfilePage(QWidget):
         delete = Button("Delete…", lambda: personas.delete(self, services, self._persona), "danger")
         words = column(
             label("Share or remove", "strong"),
-            label("An export is one file, with no messages and none of your facts.", "muted"),
+            label(
+                "An export is one file, without the picture, messages or your facts.",
+                "muted",
+            ),
             gap=3,
         )
         whole = card(row(words, export, delete, grow=words))
@@ -56,13 +85,18 @@ class ProfilePage(QWidget):
 
     def show_persona(self, persona: Persona) -> None:
         self._persona = persona
-        saved = (persona.name, persona.description, persona.greeting)
+        self._avatar.set_name(persona.name)
+        self.no_picture.setVisible(has_picture(persona.name))
+        texts = (persona.name, persona.description, persona.greeting)
+        saved = (*texts, manner_of(persona))
         if saved != self._shown:
             self._shown = saved
-            for field, text in zip(self._fields, saved, strict=True):
+            for field, text in zip(self._fields, texts, strict=True):
                 field.setText(text)
                 field.setCursorPosition(0)
+            self.manner.setCurrentIndex(self.manner.findData(manner_of(persona)))
             self.save.setEnabled(False)
+        self._manner.setVisible(persona.kind == "custom")
         self._voice.setVisible(persona.kind == "learned")
         in_use = f"Version {persona.version} is in use" if persona.version else "Not trained yet"
         self.version.setText(f"{in_use}. {voices.IMITATION}")
@@ -73,10 +107,13 @@ class ProfilePage(QWidget):
         self.switch.set_caption(f"{verb} to version {other}")
 
     def _typed(self) -> tuple[str, ...]:
-        return tuple(field.text() for field in self._fields)
+        return (*(field.text() for field in self._fields), self.manner.currentData())
+
+    def _offer_saving(self) -> None:
+        self.save.setEnabled(self._typed() != self._shown)
 
     def _save(self) -> None:
-        persona, (name, description, greeting) = self._persona, self._typed()
+        persona, (name, description, greeting, manner) = self._persona, self._typed()
 
         def saved(_: Persona) -> None:
             self._shown = ()
@@ -85,7 +122,7 @@ class ProfilePage(QWidget):
 
         self._services.worker.do(
             lambda app: rename_persona(
-                app.db, persona, name, description=description, greeting=greeting
+                app.db, persona, name, description=description, greeting=greeting, manner=manner
             ),
             saved,
         )

@@ -11,7 +11,12 @@ from desktop_chat.ui.endpoint.switch import Endpoint
 from desktop_chat.ui.kit.banner import Banner
 from desktop_chat.ui.kit.theme import apply_theme
 from desktop_chat.ui.larger.choice import LargerChoice
-from desktop_chat.ui.preferences import TEXT_PERCENTS, load_preferences, save_preferences
+from desktop_chat.ui.preferences import (
+    PRIVATE_DRAFTS,
+    TEXT_PERCENTS,
+    load_preferences,
+    save_preferences,
+)
 from desktop_chat.ui.worker import Worker
 
 TITLE = "Desktop Chat"
@@ -28,6 +33,7 @@ class Services(QObject):
     replaced = Signal()
     """The whole store was restored, moved or erased."""
     restyled = Signal()
+    private_closed = Signal(int)
     chat_wanted = Signal(int)
     """Open this persona's chat."""
     wizard_wanted = Signal(object)
@@ -48,6 +54,7 @@ class Services(QObject):
         self._saved = self.preferences.as_json()
         self._save_timer = QTimer(self, singleShot=True, interval=_SAVE_DELAY_MS)
         self._save_timer.timeout.connect(self.save_now)
+        self.replaced.connect(self._close_private)
 
     def restyle(self) -> None:
         apply_theme(self.preferences.theme, self.preferences.text_percent)
@@ -85,6 +92,10 @@ class Services(QObject):
         self.save_now()
         self.changed.emit()
         self.erased.emit()
+
+    def _close_private(self) -> None:
+        self.preferences.drop_drafts(PRIVATE_DRAFTS)
+        self.worker.do(lambda _: self.worker.private.close_all())
 
     def erased_facts(self, erasure: Erasure, news: str = "") -> None:
         """Clear the words from every view, and offer to train again any voice that learned them."""

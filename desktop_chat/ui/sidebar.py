@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget
 
-from desktop_chat.core.records import Conversation, Persona, SavedMessage
+from desktop_chat.chat.private import is_private
+from desktop_chat.core.records import Conversation, Persona
 from desktop_chat.ui.kit import wording
 from desktop_chat.ui.kit.layouts import STRETCH, column, frame, row
 from desktop_chat.ui.kit.rows import Row, RowList
-from desktop_chat.ui.kit.widgets import Button, SearchField, label
+from desktop_chat.ui.kit.widgets import Button, label
+from desktop_chat.ui.search import MessageSearch
 from desktop_chat.ui.services import Services
 
 LEARN = "Learn a voice"
-_MOST_FOUND = 100
 _KINDS = {"starter": "A starter persona", "custom": "Made by you", "learned": ""}
 
 
@@ -25,30 +26,31 @@ def persona_summary(persona: Persona) -> str:
 def conversation_rows(conversations: Sequence[Conversation]) -> list[Row]:
     """Made on the worker thread, since there may be thousands."""
     return [
-        Row(one.id, one.title or "New conversation", wording.moment(one.updated), one)
+        Row(
+            one.id,
+            one.title or "New conversation",
+            wording.moment(one.updated),
+            one,
+            "Not saved" * is_private(one.id),
+        )
         for one in conversations
     ]
 
 
 class Sidebar(QFrame):
-    message_found = Signal(int, object)
-    """The persona's id and the message."""
-
     def __init__(self, services: Services) -> None:
         super().__init__()
-        self._services = services
         self.setProperty("look", "sidebar")
-        self.search = SearchField("Search messages")
+        self.searching = MessageSearch(self, services)
+        self.search, self.found = self.searching.field, self.searching.found
         self.personas = RowList("Personas")
         self.conversations = RowList("Conversations")
-        self.found = RowList("Messages found")
         self.add_persona = Button("Add a persona", None, "icon", "plus")
         self.add_conversation = Button("New conversation", None, "icon", "plus")
         self.learn = Button(LEARN, lambda: services.wizard_wanted.emit(None), glyph="voice")
         self.settings = Button("Settings", None, "icon", "settings")
         self._no_conversations = label("None yet. Write a message to start one.", "small")
-        self._found_heading = label(look="section")
-        for note in (self._no_conversations, self._found_heading):
+        for note in (self._no_conversations, self.searching.heading):
             note.setContentsMargins(10, 4, 6, 4)
 
         browsing = column(
@@ -68,15 +70,11 @@ class Sidebar(QFrame):
         )
         self._views = QStackedWidget()
         self._views.addWidget(frame(browsing))
-        self._views.addWidget(frame(column(self._found_heading, self.found, gap=2)))
+        self._views.addWidget(frame(column(self.searching.heading, self.found, gap=2)))
         foot = row(self.learn, self.settings, grow=self.learn)
         self.setLayout(column(self.search, self._views, foot, gap=10, margins=(10, 12, 10, 16)))
 
-        self.search.settled.connect(self._search)
-        self.search.returnPressed.connect(self.found.setFocus)
-        self.found.chosen.connect(lambda found: self.message_found.emit(*found))
-        services.erased.connect(self._search)
-        services.replaced.connect(self.search.clear)
+        self.searching.active.connect(lambda is_on: self._views.setCurrentIndex(int(is_on)))
 
     def show_personas(self, personas: Sequence[Persona], current: int | None) -> None:
         rows = [
@@ -117,32 +115,3 @@ class Sidebar(QFrame):
         """The personas take what room they need, up to about half."""
         wanted = self.personas.row_height() * len(self.personas.rows)
         self.personas.setFixedHeight(min(wanted, int(self.height() * 0.42)))
-
-    def _search(self) -> None:
-        words = self.search.text().strip()
-        if words:
-            self._services.worker.do(
-                lambda app: app.conversations.find(words, _MOST_FOUND),
-                lambda found: self._show_found(words, found),
-            )
-        else:
-            self.found.show_rows([])
-            self._views.setCurrentIndex(0)
-
-    def _show_found(self, words: str, found: list[tuple[int | None, SavedMessage]]) -> None:
-        if words != self.search.text().strip():
-            return
-        self.found.show_rows([_found_row(words, *one) for one in found])
-        amount = wording.count(len(found), "message")
-        heading = f"The latest {amount}" if len(found) == _MOST_FOUND else amount
-        self._found_heading.setText(heading if found else "No message has these words. Try fewer.")
-        self._views.setCurrentIndex(1)
-
-
-def _found_row(words: str, persona_id: int | None, message: SavedMessage) -> Row:
-    """The text starts near the first word sought, so that the row shows it."""
-    place = message.text.lower().find(words.split()[0].lower())
-    start = message.text.rfind(" ", 0, place - 4) + 1 if place > 16 else 0
-    who = "You" if message.role == "user" else message.sender
-    detail = f"{who} · {wording.moment(message.time)}"
-    return Row(message.id, "…" * bool(start) + message.text[start:], detail, (persona_id, message))

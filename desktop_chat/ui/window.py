@@ -1,6 +1,8 @@
 """The main window, and moving between personas and conversations."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from PySide6.QtCore import QByteArray, QEvent, QEventLoop, QSize, Qt
 from PySide6.QtGui import (
@@ -14,10 +16,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from desktop_chat.chat.app import App, DamagedStoreError
-from desktop_chat.chat.personas.manage import ensure_starters
+from desktop_chat.chat.conversations import Found
+from desktop_chat.chat.personas.manage import ensure_starters, pictures_by_name
+from desktop_chat.chat.private import PrivateConversations
 from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Persona
+from desktop_chat.ui.conversation.imported import ImportedPage
+from desktop_chat.ui.kit import painting
 from desktop_chat.ui.kit.dialogs import confirm, dropped_files
 from desktop_chat.ui.kit.layouts import column, frame, row
 from desktop_chat.ui.kit.rows import Row
@@ -40,15 +46,16 @@ class _Overview:
     personas: list[Persona]
     persona: Persona
     conversations: list[Row]
+    pictures: dict[str, bytes]
 
 
-def _overview(app: App, persona_id: int) -> _Overview:
+def _overview(app: App, private: PrivateConversations, persona_id: int) -> _Overview:
     personas = ensure_starters(app.db)
     wanted = next((one for one in personas if one.id == persona_id), None)
     persona = wanted or app.persona(None)
-    return _Overview(
-        personas, persona, conversation_rows(app.conversations.with_persona(persona.id))
-    )
+    private.renew_stale(app)
+    chats = [*private.with_persona(persona.id), *app.conversations.with_persona(persona.id)]
+    return _Overview(personas, persona, conversation_rows(chats), pictures_by_name(app.db))
 
 
 class MainWindow(QMainWindow):
@@ -88,6 +95,13 @@ class MainWindow(QMainWindow):
             self._stack.addWidget(self._wizard)
         return self._wizard
 
+    @cached_property
+    def imported(self) -> ImportedPage:
+        page = styled(ImportedPage(self.services))
+        page.left.connect(self._back_to_chat)
+        self._stack.addWidget(page)
+        return page
+
     @property
     def learning(self) -> bool:
         return self._wizard is not None and self._wizard.running
@@ -110,7 +124,7 @@ class MainWindow(QMainWindow):
         self._openings = opening = self._openings + 1
         self.services.preferences.persona_id = persona_id
         self._show_page(self.view)
-        self.services.worker.do(lambda app: _overview(app, persona_id), show, self._failed)
+        self._read_overview(persona_id, show)
 
     def show_tab(self, tab: int) -> None:
         self._show_page(self.view)
@@ -119,6 +133,14 @@ class MainWindow(QMainWindow):
     def new_conversation(self) -> None:
         self._go_to(self.services.preferences.persona_id, None)
         self.chat.setFocus()
+
+    def new_private_conversation(self) -> None:
+        def show(conversation_id: int) -> None:
+            self._go_to(persona_id, conversation_id)
+            self.chat.setFocus()
+
+        worker, persona_id = self.services.worker, self.services.preferences.persona_id
+        worker.do(lambda app: worker.private.start(app, persona_id), show)
 
     def open_wizard(self, request: VoiceRequest | None = None) -> None:
         self._show_page(self.wizard)
@@ -189,9 +211,9 @@ class MainWindow(QMainWindow):
         services, sidebar = self.services, self.sidebar
         sidebar.personas.chosen.connect(lambda persona: self.open_chat(persona.id))
         sidebar.conversations.chosen.connect(lambda one: self._go_to(one.persona_id, one.id))
-        sidebar.message_found.connect(
-            lambda id_, one: self._go_to(id_, one.conversation_id, one.id)
-        )
+        sidebar.found.chosen.connect(self._show_found)
+        sidebar.searching.ended.connect(self._back_to_chat)
+        self.chat.modes.private_wanted.connect(self.new_private_conversation)
         for rows in (sidebar.personas, sidebar.conversations):
             rows.clicked.connect(lambda: self.view.page.setFocus())
         self.chat.began.connect(self._remember_place)
@@ -214,6 +236,18 @@ class MainWindow(QMainWindow):
     ) -> None:
         self.show_tab(CHAT)
         self.open_chat(persona_id, conversation_id, message_id)
+
+    def _show_found(self, found: Found) -> None:
+        if found.is_imported:
+            self.imported.show_found(found)
+            self._show_page(self.imported)
+        else:
+            self._go_to(found.persona_id, found.message.conversation_id, found.message.id)
+        self.sidebar.found.setFocus()
+
+    def _back_to_chat(self) -> None:
+        self.show_tab(CHAT)
+        self.chat.setFocus()
 
     def _reopen(self) -> None:
         if self.recovery:
@@ -242,9 +276,15 @@ class MainWindow(QMainWindow):
 
         persona_id, opening = self.services.preferences.persona_id, self._openings
         if self.view.persona and not self.recovery:
-            self.services.worker.do(lambda app: _overview(app, persona_id), show)
+            self._read_overview(persona_id, show)
+
+    def _read_overview(self, persona_id: int, show: Callable[[_Overview], None]) -> None:
+        worker = self.services.worker
+        worker.do(lambda app: _overview(app, worker.private, persona_id), show)
 
     def _show_overview(self, overview: _Overview) -> None:
+        if painting.use_pictures(overview.pictures):
+            self.update()
         self.sidebar.show_personas(overview.personas, overview.persona.id)
         self.sidebar.show_conversations(overview.conversations, self.chat.conversation_id)
         self.view.show_persona(overview.persona)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import Qt, QThread, Signal
 
 from desktop_chat.chat.app import App, explained
+from desktop_chat.chat.private import PrivateConversations
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.logs import log_failure, log_file
 
@@ -30,6 +31,8 @@ class Worker(QThread):
         super().__init__()
         self._jobs: queue.SimpleQueue[tuple[int, Callable[[App], Any]] | None]
         self._jobs = queue.SimpleQueue()
+        self.private = PrivateConversations()
+        """Only jobs may use it."""
         self._tickets = itertools.count()
         self._callbacks: dict[int, tuple[Callable[[Any], object] | None, OnFailure | None]] = {}
         self._done.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -50,6 +53,16 @@ class Worker(QThread):
         self._callbacks[ticket] = (then, failed)
         self._jobs.put((ticket, job))
 
+    def do_in(
+        self,
+        conversation_id: int | None,
+        job: Callable[[App], T],
+        then: Callable[[T], object] | None = None,
+        failed: OnFailure | None = None,
+    ) -> None:
+        """For a job on a conversation, which may be a private one with an app of its own."""
+        self.do(lambda app: job(self.private.app_for(app, conversation_id)), then, failed)
+
     def stop(self) -> None:
         """Finish the jobs that are waiting, so that nothing sent is lost, and end the thread."""
         self._jobs.put(None)
@@ -60,6 +73,7 @@ class Worker(QThread):
         app = App()
         while waiting := self._jobs.get():
             self._run_job(app, *waiting)
+        self.private.close_all()
         app.close()
 
     def _run_job(self, app: App, ticket: int, job: Callable[[App], Any]) -> None:

@@ -7,6 +7,7 @@ from desktop_chat.core.records import Why
 from desktop_chat.store import conversations as store
 from desktop_chat.store.database import transaction
 from desktop_chat.store.personas import add_persona
+from desktop_chat.store.search import find_messages
 
 reusing_the_store = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
@@ -27,6 +28,32 @@ def test_title_is_the_start_of_the_users_first_message(db, chat):
     text = "I have been\nthinking about repainting the kitchen cupboards a pale green"
     store.add_message(db, chat.id, "user", "You", text)
     assert title(db, chat) == "I have been thinking about repainting the…"
+
+
+@pytest.mark.parametrize(
+    ("messages", "expected"),
+    [
+        (["hi Pia!", "good thanks, how are you?", "my boiler broke. Again."], "My boiler broke"),
+        (["Hey, quick question: is the market open?"], "Is the market open?"),
+        (["Good morning", "ok"], "Good morning"),
+        (["iPhones cost too much"], "iPhones cost too much"),
+        (["..."], "..."),
+    ],
+)
+def test_title_passes_over_small_talk(db, chat, messages, expected):
+    for text in messages:
+        store.add_message(db, chat.id, "user", "You", text)
+    assert title(db, chat) == expected
+
+
+@pytest.mark.parametrize("typed", ["wedd", "runn", "shopp", "happin", "ran shop", "runs"])
+def test_search_finds_half_typed_words_and_other_forms(db, chat, typed):
+    said = store.add_message(
+        db, chat.id, "user", "You", "I ran: running, shopping, wedding happiness"
+    )
+    assert [found.message for found in find_messages(db, typed, 5)] == [said]
+    store.rewrite_message(db, said.id, "nothing")
+    assert not find_messages(db, typed, 5)
 
 
 def test_title_keeps_no_words_of_a_rewritten_message(db, chat, home):

@@ -28,3 +28,9 @@ def ui(launch):
 def pytest_itemcollected(item):
     """Qt's warnings fail a test, except what the offscreen platform says of its own limits."""
     item.add_marker(pytest.mark.qt_log_ignore("This plugin does not support", extend=True))
+
+
+def files_holding(home, word):
+    """In any letter case, so that a word index counts."""
+    files = (file for file in home.rglob("*") if file.is_file())
+    return [file for file in files if word.encode() in file.read_bytes().lower()]

@@ -97,12 +97,15 @@ def test_make_rename_export_delete_and_import_a_persona(ui, tmp_path):
     ui.menu("Persona", "New persona")
     ui.dialog.findChild(QLineEdit).setText("Mira")
     ui.dialog.findChild(QPlainTextEdit).setPlainText("I live in Lisbon.")
+    ui.dialog.findChild(QComboBox).setCurrentText("Dry and brief")
     ui.confirm()
     assert ui.dialog.findChild(QPlainTextEdit).toPlainText() == "I live in Lisbon."
     ui.dialog.findChild(QLineEdit).setText("Sam")
     ui.confirm()
     profile = open_tab(ui, PROFILE)
+    assert ui.window.view.persona.voice == "dry"
     profile.name.setText("Sammy")
+    profile.manner.setCurrentText("Bubbly and quick")
     profile.save.click()
     ui.settle()
     assert names()[-1] == "Sammy"
@@ -114,7 +117,7 @@ def test_make_rename_export_delete_and_import_a_persona(ui, tmp_path):
     assert (names(), ui.window.view.name.text()) == (["Mira", "Theo", "Juno"], "Mira")
     ui.menu("Persona", "Import a persona")
     ui.pick_file(next(tmp_path.glob("sammy.*")))
-    assert ui.window.view.name.text() == "Sammy"
+    assert (ui.window.view.name.text(), ui.window.view.persona.voice) == ("Sammy", "bubbly")
 
 
 def test_settings_take_effect_and_last(launch):

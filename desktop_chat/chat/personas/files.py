@@ -14,7 +14,7 @@ from desktop_chat.chat.imitation.secrets import gives_away
 from desktop_chat.chat.personas import manage as personas
 from desktop_chat.chat.personas.card_macros import fill_macros
 from desktop_chat.chat.personas.cards import card_facts, card_replies
-from desktop_chat.chat.personas.starters import shipped_starters
+from desktop_chat.chat.personas.starters import MANNERS, shipped_starters
 from desktop_chat.chat.personas.versions import use_version
 from desktop_chat.chat.taught.lessons import TaughtReplies
 from desktop_chat.core.errors import UserError
@@ -58,8 +58,8 @@ def describe_export(persona: Persona) -> str:
     facts = "the facts about itself" + " that you have approved" * (persona.kind == "learned")
     text = (
         f"The file holds {persona.name}'s name, description and greeting, {facts}, and the "
-        "replies you taught it, except those you gave with a thumbs-down. It holds no messages "
-        "and none of your facts."
+        "replies you taught it, except those you gave as corrections. It holds no picture, no "
+        "messages and none of your facts."
     )
     if persona.kind == "learned":
         text += " Facts and replies that hold a private detail are left out."
@@ -176,13 +176,14 @@ def _read_manifest(archive: zipfile.ZipFile, path: Path) -> _Manifest:
 
 def _add(db: Database, manifest: _Manifest, archive: zipfile.ZipFile | None, path: Path) -> Persona:
     personas.ensure_starters(db)
+    voices = {*shipped_starters(), *MANNERS.values()}
     is_trained = manifest.voice == versions.OWN_VOICE
     persona = personas.create_persona(
         db,
         personas.free_name(db, manifest.name),
         manifest.facts,
         kind="learned" if manifest.learned or is_trained else "custom",
-        voice=manifest.voice if manifest.voice in shipped_starters() else personas.EVERYDAY_VOICE,
+        voice=manifest.voice if manifest.voice in voices else personas.EVERYDAY_VOICE,
         description=manifest.description,
         greeting=manifest.greeting,
     )

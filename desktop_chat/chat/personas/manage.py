@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from sqlite_utils import Database
 
-from desktop_chat.chat.personas.starters import shipped_starters
+from desktop_chat.chat.personas.starters import MANNERS, shipped_starters
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Persona, PersonaKind
 from desktop_chat.knowledge.knowledge import Knowledge
-from desktop_chat.store import cleanup, personas
+from desktop_chat.store import cleanup, personas, pictures
 from desktop_chat.store.database import transaction
 from desktop_chat.store.starters import made_starters, mark_starter
 
@@ -106,8 +106,9 @@ def rename_persona(
     *,
     description: str | None = None,
     greeting: str | None = None,
+    manner: str | None = None,
 ) -> Persona:
-    """Change the name and, where they are given, the description and the greeting."""
+    """Change the name and, where they are given, the description, greeting and manner."""
     with transaction(db):
         # Read afresh: a training that ended meanwhile has changed the version.
         current = personas.get_persona(db, persona.id)
@@ -119,11 +120,30 @@ def rename_persona(
             description=current.description if description is None else description.strip(),
             greeting=current.greeting if greeting is None else greeting.strip(),
         )
+        if manner and current.kind == "custom":
+            edited = replace(edited, voice=MANNERS[manner])
         if edited.name != current.name:
             edited = replace(edited, greeting=_renamed(edited.greeting, current, edited))
             _rename_in_facts(db, current, edited)
         personas.update_persona(db, edited)
     return edited
+
+
+def manner_of(persona: Persona) -> str | None:
+    """Only a hand-made persona has one, and not if it came from a starter's file."""
+    by_voice = {voice: manner for manner, voice in MANNERS.items()}
+    return by_voice.get(persona.voice) if persona.kind == "custom" else None
+
+
+def set_picture(db: Database, persona: Persona, png: bytes) -> None:
+    """With no bytes, it has none. An earlier picture leaves the automatic backups too."""
+    had_one = persona.name in pictures.pictures_by_name(db)
+    with cleanup.deleting(db) if had_one else transaction(db):
+        pictures.set_picture(db, persona.id, png)
+
+
+def pictures_by_name(db: Database) -> dict[str, bytes]:
+    return pictures.pictures_by_name(db)
 
 
 def delete_persona(db: Database, persona: Persona) -> None:

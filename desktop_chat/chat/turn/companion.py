@@ -32,6 +32,7 @@ from desktop_chat.store import conversations
 from desktop_chat.store.corrections import add_correction
 from desktop_chat.store.database import transaction
 from desktop_chat.store.personas import get_persona
+from desktop_chat.store.search import get_messages
 
 HISTORY_MESSAGES = 200
 """How far back a turn looks for repeats and for the current story."""
@@ -97,7 +98,13 @@ class Companion(Parts):
         rng = random.Random(None if seed is None else f"{seed}/{len(history)}/{text}")
         return self._answer(Moment(self, persona, message, history, rng), is_new=True)
 
-    def try_again(self, conversation_id: int, *, earlier: Sequence[SavedMessage] = ()) -> Turn:
+    def try_again(
+        self,
+        conversation_id: int,
+        unlike: Sequence[SavedMessage] = (),
+        *,
+        earlier: Sequence[SavedMessage] = (),
+    ) -> Turn:
         """Answer the last message afresh, in place of the reply that it has."""
         persona = self._persona_in(conversation_id)
         history = conversations.latest_messages(self.db, conversation_id, HISTORY_MESSAGES)
@@ -110,7 +117,7 @@ class Companion(Parts):
         message = history.pop()
         for reply in old:
             self.knowledge.retract(reply.id)
-        now = Moment(self, persona, message, history, random.Random(), old)
+        now = Moment(self, persona, message, history, random.Random(), unlike or old)
         turn = self._answer(now, is_new=False)
         for reply in old:
             conversations.delete_message(self.db, reply.id)
@@ -126,6 +133,16 @@ class Companion(Parts):
         """A reply that is not saved, to a message that is not read for facts."""
         proposal = _first_proposal(ways, Moment(self, persona, message, history, random.Random()))
         return proposal.text if proposal else None
+
+    def read_again(self, message_id: int) -> Sequence[Change]:
+        """Understand a message that has been reworded, without answering it."""
+        (message,) = get_messages(self.db, [message_id])
+        chat = message.conversation_id
+        before = conversations.latest_messages(
+            self.db, chat, HISTORY_MESSAGES, before_id=message_id
+        )
+        now = Moment(self, self._persona_in(chat), message, before, random.Random())
+        return self._understand(now).changes
 
     def correct(self, conversation_id: int, reply_id: int, better_text: str) -> SavedMessage:
         """Put the user's words in a reply's place, teach them, and keep them for training."""
@@ -151,7 +168,7 @@ class Companion(Parts):
         return self._commit(now, proposal)
 
     def _understand(self, now: Moment) -> Moment:
-        if self.stories.is_story(now.text, now.history):
+        if now.message.mark or self.stories.is_story(now.text, now.history):
             return now
         changes = self.knowledge.understand(now.persona, now.message, now.history)
         self.agenda.understand(now.message)
@@ -171,7 +188,7 @@ class Companion(Parts):
                 now=self.clock(),
             )
             self.knowledge.answers.keep(message)
-            claimed = self.knowledge.commit(persona, reply, proposal.claims)
+            claimed = [] if reply.mark else self.knowledge.commit(persona, reply, proposal.claims)
         suggestions = suggest(saved, now.conversation, why.source)
         shown = replace(reply, text=proposal.text)
         changes, notice = (*now.changes, *claimed), larger_model.take_notice()

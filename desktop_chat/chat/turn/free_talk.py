@@ -6,6 +6,7 @@ from desktop_chat.chat.writing.choose import choose
 from desktop_chat.chat.writing.loading import writer_for
 from desktop_chat.core.records import Proposal
 from desktop_chat.store.conversations import replies_to_other_messages
+from desktop_chat.store.ratings import disliked_replies
 
 PERSONA_FACTS = 3
 RECENT_CONVERSATIONS = 50
@@ -36,6 +37,8 @@ def facts_for(now: Moment) -> list[str]:
 
 def may_go_out(now: Moment, text: str) -> bool:
     """The costly checks, which any writer's best candidates must pass."""
+    if text in disliked_replies(now.parts.db, now.persona.id):
+        return False
     return not leaks(now, text) and now.parts.knowledge.allows(now.persona, text, now.conversation)
 
 

@@ -12,8 +12,10 @@ from desktop_chat.chat.turn.agenda_ways import answer_from_agenda, greet
 from desktop_chat.chat.turn.free_talk import leaks, write
 from desktop_chat.chat.turn.larger_ways import knowing, reworded, talk
 from desktop_chat.chat.turn.moment import Moment
+from desktop_chat.chat.turn.thumbs import repeat_liked
 from desktop_chat.core.facts import USER, Change
 from desktop_chat.core.records import Proposal, Why
+from desktop_chat.store.ratings import disliked_replies
 
 Way = Callable[[Moment], Proposal | None]
 
@@ -81,7 +83,8 @@ def answer_from_memory(now: Moment) -> Proposal | None:
 
 @styled
 def make_small_talk(now: Moment) -> Proposal | None:
-    return small_talk(now.persona, now.text, now.said, now.rng)
+    found = small_talk(now.persona, now.text, now.said, now.rng)
+    return None if found and found.text in disliked_replies(now.parts.db, now.persona.id) else found
 
 
 @styled
@@ -134,6 +137,7 @@ WAYS: tuple[Way, ...] = (
     knowing(admit_not_knowing),
     bring_up,
     confirm,
+    repeat_liked,
     talk,
     write,
     be_at_a_loss,

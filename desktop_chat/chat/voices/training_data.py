@@ -21,6 +21,7 @@ from desktop_chat.learning.sessions import (
 )
 from desktop_chat.store.corrections import list_corrections
 from desktop_chat.store.imports import read_history
+from desktop_chat.store.ratings import disliked_replies, liked_replies
 
 CORRECTION_REPEATS = 3
 BURST = timedelta(seconds=20)
@@ -47,8 +48,13 @@ def training_data(
 
     sessions, held_out = hold_out(sessions_of(imported))
     if with_chats:
-        sessions += sessions_of(list(with_masked_texts(read_history(db, persona.id, "chat"))))
-    for prompt, reply in list_corrections(db, persona.id):
+        disliked = disliked_replies(db, persona.id)
+        chats = with_masked_texts(read_history(db, persona.id, "chat"))
+        sessions += sessions_of(
+            [(m, text) for m, text in chats if not (m.why and m.text in disliked)]
+        )
+    liked = [(prompt, reply.text) for prompt, reply in liked_replies(db, persona.id)]
+    for prompt, reply in [*list_corrections(db, persona.id), *liked]:
         if usable(prompt) and usable(reply):
             sessions += [pair_session(prompt, reply)] * CORRECTION_REPEATS
     return sessions, held_out

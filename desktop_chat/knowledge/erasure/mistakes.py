@@ -1,6 +1,6 @@
 """Taking back what should never have been learned: a misread fact, or a message sent in error."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from sqlite_utils import Database
@@ -35,8 +35,11 @@ def worth_reading(db: Database, messages: Sequence[SavedMessage]) -> list[SavedM
     return [message for message in messages if message.text not in misread]
 
 
-def delete_own_message(db: Database, message_id: int) -> Erasure:
-    """Delete it with the reply to it and what both taught. Call this outside any transaction."""
+def delete_own_message(db: Database, message_id: int, reworded: Mapping[int, str]) -> Erasure:
+    """Delete it with the reply to it and what both taught. Call this outside any transaction.
+
+    Either of the two that is in `reworded` stays, with that text.
+    """
     with transaction(db):
         message = conversations.get_message(db, message_id)
         if message is None or message.role != "user":
@@ -54,7 +57,10 @@ def delete_own_message(db: Database, message_id: int) -> Erasure:
         tables.undo_effects(db, message)
         tables.delete_derived(db, ids)
         for one in ids:
-            conversations.delete_message(db, one)
+            if one in reworded:
+                tables.reword_message(db, one, reworded[one])
+            else:
+                conversations.delete_message(db, one)
         bury(db, ())
         cleanup.note_due(db)
     return Erasure(tuple(facts), len(ids), retrain=tuple(retrain), unfinished=cleanup.finish(db))

@@ -1,6 +1,6 @@
 """Forgetting, as a turn, the Memory panel and the commands ask for it."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from sqlite_utils import Database
 
@@ -55,9 +55,9 @@ class Forgetting:
         """Erase, whole, what `texts_with` found for the words."""
         return erasing.erase_texts(self._db, texts, words)
 
-    def delete_message(self, message_id: int) -> Erasure:
+    def delete_message(self, message_id: int, reworded: Mapping[int, str] | None = None) -> Erasure:
         """Delete a message of the user's, with the reply to it and what it taught."""
-        return mistakes.delete_own_message(self._db, message_id)
+        return mistakes.delete_own_message(self._db, message_id, reworded or {})
 
     def is_erased(self, text: str) -> bool:
         """Whether the text would bring back something that was erased."""

@@ -11,6 +11,7 @@ from desktop_chat.core.records import SavedMessage
 from desktop_chat.models.encoders import minilm as encoder
 from desktop_chat.models.encoders.minilm import Vectors, shared_encoder
 from desktop_chat.store import vectors as stored
+from desktop_chat.store.facts_erasure import erasure_count
 from desktop_chat.store.imports import history_revision
 from desktop_chat.store.search import get_messages
 
@@ -174,7 +175,7 @@ _indexes: WeakKeyDictionary[Database, MessageIndex] = WeakKeyDictionary()
 
 def message_index(db: Database, persona_id: int) -> MessageIndex:
     """The persona's index, up to date. Each connection keeps the one that it used last."""
-    index, revision = _indexes.get(db), history_revision(db, persona_id)
+    index, revision = _indexes.get(db), history_revision(db, persona_id) + erasure_count(db)
     if (
         index is None
         or (index.persona_id, index.revision) != (persona_id, revision)

@@ -11,6 +11,7 @@ from desktop_chat.store.migrations import (
     m006_erasing,
     m007_events,
     m008_fact_reading,
+    m009_window,
 )
 
 STEPS = (
@@ -22,6 +23,7 @@ STEPS = (
     m006_erasing,
     m007_events,
     m008_fact_reading,
+    m009_window,
 )
 
 migrations = Migrations("desktop-chat")

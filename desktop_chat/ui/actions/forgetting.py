@@ -1,10 +1,13 @@
 """Erasing a fact and deleting a message, each after saying what will go."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 
+from desktop_chat.chat.app import App
+from desktop_chat.chat.private import is_private
 from desktop_chat.core.erasure import Erasure, Mention, Place
 from desktop_chat.core.facts import Fact
 from desktop_chat.core.records import SavedMessage
@@ -51,7 +54,10 @@ class FurtherMentions(QListWidget):
             self.item(at).setCheckState(state)
 
 
-def erase_fact(parent: QWidget, services: Services, fact: Fact) -> None:
+def erase_facts(parent: QWidget, services: Services, facts: Sequence[Fact]) -> None:
+    def as_they_are(app: App) -> list[Fact]:
+        return [app.knowledge.fact(fact.id) for fact in facts]
+
     def ask(plan: Erasure) -> None:
         told = "\n".join(one.text[:300] for one in plan.facts[:_MOST_FACTS])
         parts: list[Part] = [
@@ -67,28 +73,35 @@ def erase_fact(parent: QWidget, services: Services, fact: Fact) -> None:
                 "taught reply is deleted."
             )
             parts += [label(advice, "muted"), further, further.every]
-        dialog = Dialog(parent, "Erase this fact?", *parts, verb="Erase", danger=True)
+        title = "Erase this fact?" if len(facts) == 1 else f"Erase these {len(facts):,} facts?"
+        dialog = Dialog(parent, title, *parts, verb="Erase", danger=True)
         dialog.set_width(560 if plan.further else 460)
         dialog.ask(lambda: erase(further.agreed()))
 
     def erase(agreed: set[Place]) -> None:
         services.worker.do(
-            lambda app: app.knowledge.forgetting.erase([app.knowledge.fact(fact.id)], agreed),
+            lambda app: app.knowledge.forgetting.erase(as_they_are(app), agreed),
             services.erased_facts,
         )
 
-    services.worker.do(
-        lambda app: app.knowledge.forgetting.preview([app.knowledge.fact(fact.id)]), ask
-    )
+    services.worker.do(lambda app: app.knowledge.forgetting.preview(as_they_are(app)), ask)
+
+
+def report(services: Services, message: SavedMessage, erasure: Erasure, what_went: str) -> None:
+    """Say that a message of mine, or its wording, has gone with what it taught."""
+    if is_private(message.conversation_id):
+        erasure = replace(erasure, facts=(), retrain=())
+    taught = f", with {wording.count(len(erasure.facts), 'fact')}" * bool(erasure.facts)
+    services.erased_facts(erasure, f"{what_went}{taught}.")
 
 
 def delete_message(parent: QWidget, services: Services, message: SavedMessage) -> None:
-    def deleted(erasure: Erasure) -> None:
-        taught = f", with {wording.count(len(erasure.facts), 'fact')}" * bool(erasure.facts)
-        services.erased_facts(erasure, f"The message is deleted{taught}.")
-
     def delete() -> None:
-        services.worker.do(lambda app: app.knowledge.forgetting.delete_message(message.id), deleted)
+        services.worker.do_in(
+            message.conversation_id,
+            lambda app: app.knowledge.forgetting.delete_message(message.id),
+            lambda erasure: report(services, message, erasure, "The message is deleted"),
+        )
 
     text = (
         f"“{message.text[:200]}{'…' * (len(message.text) > 200)}” will be deleted for good, with "

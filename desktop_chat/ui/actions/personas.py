@@ -1,31 +1,52 @@
 """Making, importing, exporting, training again and deleting a persona."""
 
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
+from desktop_chat.chat.app import App
 from desktop_chat.chat.personas import manage as personas
 from desktop_chat.chat.personas import versions as voices
+from desktop_chat.chat.personas.starters import MANNERS
 from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Persona
+from desktop_chat.ui.actions.pictures import portrait
 from desktop_chat.ui.kit.dialogs import Dialog, confirm, pick_files, pick_target
-from desktop_chat.ui.kit.widgets import captioned, label, line_field, text_field
+from desktop_chat.ui.kit.widgets import captioned, choice_field, label, line_field, text_field
 from desktop_chat.ui.services import Services
+
+_MANNER_CAPTIONS = {
+    "warm": "Warm and friendly",
+    "dry": "Dry and brief",
+    "bubbly": "Bubbly and quick",
+}
+
+
+def manner_field(chosen: str = "") -> QComboBox:
+    return choice_field("Manner", ((_MANNER_CAPTIONS[one], one) for one in MANNERS), chosen)
 
 
 def create(
-    parent: QWidget, services: Services, name: str = "", facts: str = "", problem: str = ""
+    parent: QWidget,
+    services: Services,
+    name: str = "",
+    facts: str = "",
+    manner: str = "",
+    problem: str = "",
 ) -> None:
     def make() -> None:
-        name, facts = name_field.text(), facts_field.toPlainText()
+        name, facts, manner = name_field.text(), facts_field.toPlainText(), manners.currentData()
 
         def refused(error: UserError) -> None:
-            create(parent, services, name, facts, str(error))
+            create(parent, services, name, facts, manner, str(error))
 
         services.worker.do(
-            lambda app: personas.create_persona(app.db, name, facts.splitlines()),
+            lambda app: personas.create_persona(
+                app.db, name, facts.splitlines(), voice=MANNERS[manner]
+            ),
             lambda persona: services.chat_wanted.emit(persona.id),
             refused,
         )
@@ -34,7 +55,8 @@ def create(
     facts_field = text_field("What it knows about itself", "I live in Lisbon.", facts)
     facts_field.setFixedHeight(120)
     advice = label("One fact on each line, as it would say them. You can add more later.", "small")
-    parts = [captioned(name_field), captioned(facts_field), advice]
+    manners = manner_field(manner)
+    parts = [captioned(name_field), captioned(manners), captioned(facts_field), advice]
     if problem:
         parts.append(label(problem, "problem"))
     dialog = Dialog(parent, "New persona", *parts, verb="Create")
@@ -43,9 +65,15 @@ def create(
 
 
 def import_file(parent: QWidget, services: Services) -> None:
+    def add(app: App, path: Path) -> Persona:
+        persona = _persona_files().import_persona(app.db, path)
+        with suppress(UserError):  # Only a card that is a picture brings one.
+            personas.set_picture(app.db, persona, portrait(path))
+        return persona
+
     def read(files: list[Path]) -> None:
         services.worker.do(
-            lambda app: _persona_files().import_persona(app.db, files[0]),
+            lambda app: add(app, files[0]),
             lambda persona: services.chat_wanted.emit(persona.id),
         )
 
@@ -96,8 +124,9 @@ def train_again(parent: QWidget, services: Services, persona: Persona) -> None:
         services.wizard_wanted.emit(request)
 
     text = (
-        "It learns again from the imported history and your corrections, and you can chat "
-        "meanwhile. To add a newer export, choose Learn a voice and keep the same persona name."
+        "It learns again from the imported history, your corrections and the replies that you "
+        "liked, and you can chat meanwhile. To add a newer export, choose Learn a voice and keep "
+        "the same persona name."
     )
     chats = QCheckBox("Also learn from our own conversations")
     Dialog(parent, f"Train {persona.name} again", label(text), chats, verb="Train").ask(start)

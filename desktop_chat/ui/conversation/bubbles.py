@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from desktop_chat.ui.conversation.entries import Bubble, Note, Typing
+from desktop_chat.ui.conversation.entries import Bubble, Fold, Note, Typing
 from desktop_chat.ui.kit import painting, wording
 from desktop_chat.ui.kit.layouts import READING_WIDTH
 from desktop_chat.ui.kit.rows import Index, has_key_focus
@@ -31,7 +31,6 @@ _PAD_X, _PAD_Y = 14, 9
 _RADIUS = 17
 _FOOT = 27
 _DIVIDER = 42
-_UNDO = "Undo"
 
 
 @dataclass(slots=True)
@@ -57,29 +56,31 @@ class BubbleDelegate(QStyledItemDelegate):
         if isinstance(entry, Bubble):
             text_height = self._laid_out(entry.message.text).size[1]
             return QSize(1, bool(entry.day) * _DIVIDER + text_height + 2 * _PAD_Y + _FOOT)
-        return QSize(1, self._view.fontMetrics().height() + (13 if isinstance(entry, Note) else 30))
+        return QSize(
+            1, self._view.fontMetrics().height() + (30 if isinstance(entry, Typing) else 13)
+        )
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry, row = self._view.entries[index.row()], option.rect
         ring = "text" if has_key_focus(option) else None
         if isinstance(entry, Bubble):
             self._paint_bubble(painter, row, entry, ring)
-        elif isinstance(entry, Note):
+        elif isinstance(entry, Note | Fold):
             self._paint_note(painter, row, entry, ring)
         else:
             self._paint_typing(painter, row, entry)
 
     def foot_box(self, row: QRect, bubble: Bubble) -> QRect:
         """The time under a bubble. A reply's buttons follow it."""
-        width = QFontMetrics(self._small()).horizontalAdvance(_time(bubble)) + 2
+        width = QFontMetrics(self._small()).horizontalAdvance(self._foot(bubble)) + 2
         lane = self._lane(row)
         left = lane.right() - width - 6 if bubble.mine else lane.left() + _INDENT + 6
         return QRect(left, row.bottom() - _FOOT + 1, width, _FOOT - 3)
 
-    def note_boxes(self, row: QRect, note: Note) -> tuple[QRect, QRect]:
-        """The whole note, and the part that undoes it."""
+    def note_boxes(self, row: QRect, note: Note | Fold) -> tuple[QRect, QRect]:
+        """The whole note, and the part that undoes or unfolds it."""
         metrics, lane = QFontMetrics(self._small()), self._lane(row).adjusted(_INDENT, 0, 0, -7)
-        undo_width = metrics.horizontalAdvance(_UNDO) + 22 if note.change else 10
+        undo_width = metrics.horizontalAdvance(note.action) + 22 if note.action else 10
         width = min(metrics.horizontalAdvance(note.text) + 30 + undo_width, lane.width())
         left = lane.right() - width + 1 if note.mine else lane.left()
         box = QRect(left, lane.top(), width, lane.height())
@@ -100,7 +101,9 @@ class BubbleDelegate(QStyledItemDelegate):
             glow = box.adjusted(-2, 0, 2, 2)
             painting.paint_box(painter, glow, "transparent", _RADIUS + 1, "notice")
         if not bubble.mine:
-            self._paint_avatar(painter, lane)
+            self._paint_avatar(
+                painter, lane, bubble.message.sender * (bubble.message.role == "other")
+            )
         context = QAbstractTextDocumentLayout.PaintContext()
         context.palette.setColor(
             QPalette.ColorRole.Text, colour("white" if bubble.mine else "text")
@@ -111,9 +114,19 @@ class BubbleDelegate(QStyledItemDelegate):
         painter.translate(corner)
         text.document.documentLayout().draw(painter, context)
         painter.restore()
-        painting.paint_line(
-            painter, self.foot_box(row, bubble), _time(bubble), self._small(), "muted"
-        )
+        foot = self.foot_box(row, bubble)
+        painting.paint_line(painter, foot, self._foot(bubble), self._small(), "muted")
+        liked = self._view.standing(bubble.message).liked
+        if liked is not None and bubble.message != self._view.chosen_reply():
+            thumb = QRect(foot.right() + 8, foot.center().y() - 7, 15, 15)
+            painting.paint_glyph(painter, thumb, "thumb-up" if liked else "thumb-down", "muted")
+
+    def _foot(self, bubble: Bubble) -> str:
+        message = bubble.message
+        sender = message.sender * (self._view.is_imported and not bubble.mine)
+        play = "not remembered" * (bubble.mine and message.mark == "play")
+        time = wording.clock(message.time) if message.time else ""
+        return " · ".join(filter(None, (" ".join(sender[:40].split()), play, time)))
 
     def _paint_divider(self, painter: QPainter, lane: QRect, day: str) -> None:
         font = small_font(self._view.font(), QFont.Weight.Medium)
@@ -123,16 +136,18 @@ class BubbleDelegate(QStyledItemDelegate):
             painter.fillRect(left, middle.y(), right - left, 1, colour("line"))
         painting.paint_line(painter, box, day, font, "muted", painting.CENTRE)
 
-    def _paint_note(self, painter: QPainter, row: QRect, note: Note, ring: str | None) -> None:
+    def _paint_note(
+        self, painter: QPainter, row: QRect, note: Note | Fold, ring: str | None
+    ) -> None:
         box, undo = self.note_boxes(row, note)
         painting.paint_box(painter, box, "card", box.height() / 2, ring or "line")
         spark = QRect(box.left() + 9, box.center().y() - 6, 14, 14)
         painting.paint_glyph(painter, spark, "spark", "accent_text")
         words = box.adjusted(28, 0, -undo.width(), 0)
         painting.paint_line(painter, words, note.text, self._small(), "muted")
-        if note.change:
+        if note.action:
             font = small_font(self._view.font(), QFont.Weight.DemiBold)
-            painting.paint_line(painter, undo, _UNDO, font, "accent_text", painting.CENTRE)
+            painting.paint_line(painter, undo, note.action, font, "accent_text", painting.CENTRE)
 
     def _paint_typing(self, painter: QPainter, row: QRect, typing: Typing) -> None:
         lane = self._lane(row)
@@ -147,9 +162,9 @@ class BubbleDelegate(QStyledItemDelegate):
             centre = QPointF(box.left() + 20 + 12 * dot, box.center().y() + 2 - 3 * lift)
             painter.drawEllipse(centre, 3.2, 3.2)
 
-    def _paint_avatar(self, painter: QPainter, lane: QRect) -> None:
+    def _paint_avatar(self, painter: QPainter, lane: QRect, name: str = "") -> None:
         box = QRect(lane.left(), lane.top() + 2, _AVATAR, _AVATAR)
-        painting.paint_avatar(painter, box, self._view.persona_name)
+        painting.paint_avatar(painter, box, name or self._view.persona_name)
 
     def _lane(self, row: QRect) -> QRect:
         """The row's middle part. It ignores the scroll bar, whose coming must not rewrap text."""
@@ -181,7 +196,3 @@ class BubbleDelegate(QStyledItemDelegate):
                 laid.document.setTextWidth(width := hugging)
             laid.size = (width, math.ceil(laid.document.size().height()))
         return laid
-
-
-def _time(bubble: Bubble) -> str:
-    return wording.clock(bubble.message.time) if bubble.message.time else ""

@@ -1,6 +1,6 @@
 """The rows of a transcript."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -49,8 +49,43 @@ class Note:
         return (self.message_id, self.text)
 
     @property
+    def action(self) -> str:
+        return "Undo" if self.change else ""
+
+    @property
     def spoken(self) -> str:
         return self.text + (" Press Enter to undo." if self.change else "")
+
+
+@dataclass(frozen=True, slots=True)
+class Fold:
+    """Stands for a message's notes, when it has several."""
+
+    notes: tuple[Note, ...]
+    is_open: bool
+
+    @property
+    def key(self) -> object:
+        return (self.notes[0].message_id, "fold")
+
+    @property
+    def mine(self) -> bool:
+        return self.notes[0].mine
+
+    @property
+    def text(self) -> str:
+        """The first note shows, so that it is plain what kind of thing was taken in."""
+        if self.is_open:
+            return f"{len(self.notes)} notes"
+        return self.notes[0].text
+
+    @property
+    def action(self) -> str:
+        return "Hide" if self.is_open else f"{len(self.notes) - 1} more"
+
+    @property
+    def spoken(self) -> str:
+        return f"{len(self.notes)} notes. Press Enter to {'hide' if self.is_open else 'show'} them."
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,15 +98,24 @@ class Typing:
         return f"{self.name} is typing"
 
 
-Entry = Bubble | Note | Typing
+Entry = Bubble | Note | Fold | Typing
 
 
-def arrange(messages: Sequence[SavedMessage], notes: Mapping[int, list[Note]]) -> list[Entry]:
+def arrange(
+    messages: Sequence[SavedMessage],
+    notes: Mapping[int, list[Note]],
+    unfolded: Collection[object] = (),
+) -> list[Entry]:
     entries: list[Entry] = []
     last_day = None
     for message in messages:
         day = message.time.date() if message.time else last_day
         entries.append(Bubble(message, wording.day_name(day) if day and day != last_day else ""))
-        entries += notes.get(message.id, ())
+        own = tuple(notes.get(message.id, ()))
+        if len(own) > 1:
+            is_open = Fold(own, False).key in unfolded
+            entries += [Fold(own, is_open), *own * is_open]
+        else:
+            entries += own
         last_day = day
     return entries

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 
 from desktop_chat.chat.conversations import Conversations
+from desktop_chat.chat.private import is_private
 from desktop_chat.ui.conversation import stretch
-from desktop_chat.ui.conversation.entries import Entry, Note, arrange
+from desktop_chat.ui.conversation.entries import Entry, Fold, Note, arrange
 from desktop_chat.ui.conversation.stretch import Stretch
 from desktop_chat.ui.conversation.transcript import Transcript
 from desktop_chat.ui.kit.widgets import Button
@@ -14,6 +16,9 @@ from desktop_chat.ui.worker import Worker
 
 
 class History(Transcript):
+    undo_wanted = Signal(object)
+    stretch_shown = Signal()
+
     def __init__(self, worker: Worker) -> None:
         super().__init__()
         self._worker = worker
@@ -23,11 +28,13 @@ class History(Transcript):
         """By message. They last only while the window is open."""
         self.awaited: Sequence[Entry] = ()
         """What follows the saved messages while a reply is on its way."""
+        self._unfolded: set[object] = set()
         self._reads = 0
         self.reading = False
         self.to_latest = Button("Go to the latest message", self._go_to_latest, "round", "down")
         self.to_latest.setParent(self)
         self.to_latest.hide()
+        self.note_pressed.connect(self._press)
         self.near_top.connect(lambda: self._page(stretch.with_earlier, self.stretch.at_start))
         self.near_bottom.connect(lambda: self._page(stretch.with_later, self.stretch.at_end))
         self.verticalScrollBar().valueChanged.connect(self._offer_latest)
@@ -55,14 +62,16 @@ class History(Transcript):
     def show_stretch(self, shown: Stretch, *, follow: bool | None) -> None:
         self._reads += 1
         self.reading = False
-        self.stretch = shown
+        self.stretch, self.standings = shown, shown.standings
         self.redraw(follow=follow)
+        self.stretch_shown.emit()
 
     def redraw(self, *, follow: bool | None = None) -> None:
         messages, at_end = self.stretch.messages, self.stretch.at_end
         last = messages[-1] if messages and at_end and not self.awaited else None
         self.retry_id = last.id if last and (not last.why or last.why.can_retry) else None
-        entries = [*arrange(messages, self.notes), *(self.awaited if at_end else ())]
+        notes = {} if is_private(self.conversation_id) else self.notes
+        entries = [*arrange(messages, notes, self._unfolded), *(self.awaited if at_end else ())]
         self.show_entries(entries, follow=follow)
         self._offer_latest()
 
@@ -70,6 +79,13 @@ class History(Transcript):
         super().resizeEvent(event)
         self.to_latest.move(self.width() // 2 - 16, self.height() - 42)
         self._offer_latest()
+
+    def _press(self, note: Note | Fold) -> None:
+        if isinstance(note, Fold):
+            self._unfolded ^= {note.key}
+            self.redraw()
+        else:
+            self.undo_wanted.emit(note)
 
     def _go_to_latest(self) -> None:
         self.open(self.conversation_id)
@@ -98,4 +114,8 @@ class History(Transcript):
                 self.show_stretch(found, follow=follow)
                 then()
 
-        self._worker.do(lambda app: read(app.conversations), show)
+        self._worker.do_in(
+            self.conversation_id,
+            lambda app: stretch.with_standings(app.conversations, read(app.conversations)),
+            show,
+        )

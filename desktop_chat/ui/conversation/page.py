@@ -1,31 +1,44 @@
 """The chat view."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from desktop_chat.chat.app import App
+from desktop_chat.chat.private import TITLE, is_private
+from desktop_chat.core.erasure import Erasure
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.events import Event, Greeting
+from desktop_chat.core.facts import Change
 from desktop_chat.core.records import MAX_MESSAGE_CHARACTERS, Persona, SavedMessage
-from desktop_chat.ui.actions.forgetting import delete_message
-from desktop_chat.ui.conversation import turns
+from desktop_chat.ui.actions import conversations, forgetting
+from desktop_chat.ui.conversation import tools, turns
 from desktop_chat.ui.conversation.composer import Composer
+from desktop_chat.ui.conversation.editing import ask_new_wording
 from desktop_chat.ui.conversation.entries import UNSAVED, Bubble, Entry, Note, Typing, arrange
 from desktop_chat.ui.conversation.history import History
+from desktop_chat.ui.conversation.modes import ModeLine
 from desktop_chat.ui.conversation.welcome import Welcome
 from desktop_chat.ui.conversation.why import why_dialog
 from desktop_chat.ui.kit.banner import announce
 from desktop_chat.ui.kit.dialogs import Dialog
-from desktop_chat.ui.kit.layouts import centred, column
-from desktop_chat.ui.kit.widgets import label, text_field
+from desktop_chat.ui.kit.layouts import centred, column, frame, row
+from desktop_chat.ui.kit.widgets import Button, EmptyView, label, text_field
 from desktop_chat.ui.preferences import draft_key
 from desktop_chat.ui.services import Services
 
+if TYPE_CHECKING:
+    from desktop_chat.chat.turn.second_thoughts import Edit
+
+_WHAT_PRIVATE_MEANS = (
+    "It knows what it knew before. What you say here is never saved, and is gone when "
+    "you close this conversation or quit."
+)
 _REMINDER_CHECK_MS = 60_000
 
 
@@ -36,6 +49,7 @@ class _Chat:
     persona: Persona
     id: int | None
     greeting: Greeting
+    starts_in_play: bool = False
 
     @property
     def key(self) -> str:
@@ -46,6 +60,10 @@ def _opening(chat: _Chat, first: SavedMessage) -> list[SavedMessage]:
     """A new conversation's messages, before the store has them."""
     greeting = replace(first, role="persona", sender=chat.persona.name, text=chat.greeting.text)
     return [greeting, first] if greeting.text else [first]
+
+
+def _note(message_id: int, change: Change, mine: bool) -> Note:
+    return Note(message_id, change.note, mine, None if change.kind == "kept" else change)
 
 
 class ChatPage(QWidget):
@@ -64,19 +82,27 @@ class ChatPage(QWidget):
         self._views = QStackedWidget()
         self._views.addWidget(self.history)
         self._views.addWidget(self.welcome)
-        below = centred(column(self.composer, margins=(24, 6, 24, 16)))
-        self.setLayout(column(self._views, below, gap=0, grow=self._views))
+        self._blank = EmptyView("lock", TITLE, _WHAT_PRIVATE_MEANS)
+        self._views.addWidget(self._blank)
+        self.modes = ModeLine(services.worker)
+        self.close_private = Button("Close and forget it", self._close_private)
+        notice = label("Nothing here is saved, not even a reminder.")
+        self._private = frame(
+            row(notice, self.close_private, margins=(24, 6, 16, 6), grow=notice), "private"
+        )
+        self._private.hide()
+        below = centred(column(self.composer, self.modes, gap=4, margins=(24, 6, 24, 8)))
+        self.setLayout(column(self._private, self._views, below, gap=0, grow=self._views))
         self.setFocusProxy(self.composer)
         self.composer.send_wanted.connect(self.send_draft)
         self.composer.chips.picked.connect(self._send)
         self.composer.field.textChanged.connect(self._keep_draft)
         self.welcome.example_picked.connect(self._propose)
         self.welcome.wizard_wanted.connect(lambda: services.wizard_wanted.emit(None))
-        self.history.again_wanted.connect(self.try_again)
-        self.history.correction_wanted.connect(self.correct)
-        self.history.why_wanted.connect(self.explain)
+        self.history.wanted.connect(self.use_tool)
+        self.history.stretch_shown.connect(self._show_view)
         self.history.undo_wanted.connect(self._undo)
-        self.history.deletion_wanted.connect(lambda mine: delete_message(self, services, mine))
+        services.private_closed.connect(self._leave_private)
         services.erased.connect(self._drop_passing_words)
         services.replaced.connect(self._close)
         self._checks = QTimer(self, interval=_REMINDER_CHECK_MS)
@@ -92,6 +118,8 @@ class ChatPage(QWidget):
         chat = _Chat(persona, conversation_id, Greeting(persona.greeting))
         if not self._chat or self._chat.key != chat.key:
             self._chat, self._send_next = chat, False
+            self.modes.show_conversation(conversation_id)
+            self._private.setVisible(is_private(conversation_id))
             self.composer.set_text(
                 self._services.preferences.drafts.get(chat.key, "") + typed_early
             )
@@ -152,6 +180,22 @@ class ChatPage(QWidget):
             self.composer.set_text("")
             self._send(text)
 
+    def use_tool(self, name: str, message: SavedMessage | None) -> None:
+        """Nothing happens if that tool is not offered on the message."""
+        uses: dict[str, Callable[[SavedMessage], object]] = {
+            tools.EDIT: self._edit,
+            tools.DELETE: lambda mine: forgetting.delete_message(self, self._services, mine),
+            tools.GOOD: lambda reply: self._rate(reply, True),
+            tools.BAD: lambda reply: self._rate(reply, False),
+            tools.AGAIN: lambda _: self.try_again(),
+            tools.CORRECT: self.correct,
+            tools.WHY: self.explain,
+            tools.EARLIER: lambda reply: self._step(reply, -1),
+            tools.LATER: lambda reply: self._step(reply, 1),
+        }
+        if message and name in self.history.offered(message):
+            uses[name](message)
+
     def try_again(self) -> None:
         shown = self.history.stretch
         if self._chat and self.history.retry_id and shown.messages[-1].why:
@@ -189,11 +233,90 @@ class ChatPage(QWidget):
             taught,
         )
 
+    def _rate(self, reply: SavedMessage, liked: bool) -> None:
+        """The same thumb a second time takes it back."""
+        standing = self.history.standing(reply)
+        rating = None if standing.liked is liked else liked
+        self.history.standings = {
+            **self.history.standings,
+            reply.id: replace(standing, liked=rating),
+        }
+        self.history.redraw()
+        self._services.worker.do(
+            lambda app: app.conversations.rate(reply, rating), lambda _: self.history.read_again()
+        )
+
+    def _step(self, reply: SavedMessage, steps: int) -> None:
+        def stepped(_: None) -> None:
+            self.history.notes.pop(reply.id, None)
+            self.composer.chips.offer(())
+            self.history.read_again()
+
+        if tools.is_possible(
+            tools.LATER if steps > 0 else tools.EARLIER, self.history.standing(reply)
+        ):
+            self._services.worker.do_in(
+                reply.conversation_id, lambda app: turns.step(app, reply.id, steps), stepped
+            )
+
+    def _edit(self, message: SavedMessage) -> None:
+        chat, shown = self._chat, self.history.stretch
+        if not chat or chat.key in self._awaited:
+            return
+        later = [one for one in shown.messages if one.id > message.id]
+        is_last = shown.at_end and len(later) < 2 and all(one.why for one in later)
+        # Sent again after the game is over, a line from it would be believed.
+        if is_last and (message.mark != "play" or self.modes.play.isChecked()):
+            advice = "It is sent again, in place of this message and the reply to it."
+            ask_new_wording(
+                self, message, advice, "Send", lambda text: self._resend(chat, message, text)
+            )
+        else:
+            advice = "Later messages stay. Its reply goes if it repeats words that you take out."
+            ask_new_wording(self, message, advice, "Save", lambda text: self._reword(message, text))
+
+    def _resend(self, chat: _Chat, old: SavedMessage, text: str) -> None:
+        def deleted(erasure: Erasure) -> None:
+            forgetting.report(self._services, old, erasure, "The earlier wording is deleted")
+            self._ask(chat, text)
+
+        shown = self.history.stretch
+        before = tuple(one for one in shown.messages if one.id < old.id)
+        self._await_reply(chat, [Bubble(replace(old, id=UNSAVED, text=text), "")])
+        self.history.show_stretch(replace(shown, messages=before), follow=True)
+        self._services.worker.do_in(
+            chat.id,
+            lambda app: app.knowledge.forgetting.delete_message(old.id),
+            deleted,
+            lambda error: self._failed(chat, text, error),
+        )
+
+    def _reword(self, old: SavedMessage, text: str) -> None:
+        def edited(edit: "Edit") -> None:
+            forgetting.report(self._services, old, edit.erasure, "The earlier wording is deleted")
+            self.history.notes[old.id] = [_note(old.id, change, True) for change in edit.changes]
+            self._watch_for_reminders()
+
+        self._services.worker.do_in(
+            old.conversation_id, lambda app: turns.edit_in_place(app, old.id, text), edited
+        )
+
+    def _close_private(self) -> None:
+        if self._chat and self._chat.id:
+            conversations.close_private(self._services, self._chat.persona.id, self._chat.id)
+
+    def _leave_private(self, conversation_id: int) -> None:
+        self.history.notes = {k: v for k, v in self.history.notes.items() if not is_private(k)}
+        if self._chat and self._chat.id == conversation_id:
+            self._services.chat_wanted.emit(self._chat.persona.id)
+            self.history.open(None)
+
     def _send(self, text: str) -> None:
         chat = self._chat
         if not chat or chat.key in self._awaited:
             return
         self._services.banner.dismiss_problem()
+        chat.starts_in_play = self.modes.play.isChecked()
         self.composer.setFocus()
         if not self.history.stretch.at_end:
             self.history.open(chat.id)
@@ -215,7 +338,12 @@ class ChatPage(QWidget):
         self._services.preferences.drafts.pop(chat.key, None)
         chat.id = conversation_id
         self._awaited[chat.key] = awaited
+        if chat.starts_in_play:
+            self._services.worker.do(
+                lambda app: app.conversations.set_role_play(conversation_id, True)
+            )
         if chat is self._chat:
+            self.modes.show_conversation(conversation_id)
             self.history.conversation_id = conversation_id
             self._keep_draft()
             self.began.emit()
@@ -230,14 +358,21 @@ class ChatPage(QWidget):
     def _show_waiting(self) -> None:
         assert self._chat
         self.history.awaited = self._awaited.get(self._chat.key, ())
-        begun = self._chat.id or self.history.awaited
-        self._views.setCurrentWidget(self.history if begun else self.welcome)
+        self._show_view()
         self.history.redraw(follow=True if self.history.awaited else None)
+
+    def _show_view(self) -> None:
+        history, shown = self.history, self.conversation_id
+        if history.awaited or history.stretch.messages or (shown and not is_private(shown)):
+            self._views.setCurrentWidget(history)
+        else:
+            self._views.setCurrentWidget(self._blank if shown else self.welcome)
 
     def _ask(self, chat: _Chat, text: str | None) -> None:
         conversation_id = chat.id
         assert conversation_id
-        self._services.worker.do(
+        self._services.worker.do_in(
+            conversation_id,
             lambda app: turns.answer(app, conversation_id, text),
             lambda answered: self._answered(chat, answered),
             lambda error: self._failed(chat, text or "", error),
@@ -253,8 +388,7 @@ class ChatPage(QWidget):
         for change in turn.changes:
             mine = change.fact.message_id != turn.reply.id
             under = turn.message.id if mine else turn.reply.id
-            note = Note(under, change.note, mine, None if change.kind == "kept" else change)
-            self.history.notes.setdefault(under, []).append(note)
+            self.history.notes.setdefault(under, []).append(_note(under, change, mine))
         self._watch_for_reminders()
         for event, text in answered.events:
             note = Note(turn.message.id, text, True, event)

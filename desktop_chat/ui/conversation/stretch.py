@@ -1,8 +1,9 @@
 """The part of a conversation that is in memory. Its size is capped, so length costs nothing."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
-from desktop_chat.chat.conversations import Conversations
+from desktop_chat.chat.conversations import Conversations, Standing
 from desktop_chat.core.records import SavedMessage
 
 PAGE = 30
@@ -14,6 +15,12 @@ class Stretch:
     messages: tuple[SavedMessage, ...] = ()
     at_start: bool = True
     at_end: bool = True
+    standings: Mapping[int, Standing] = field(default_factory=dict)
+
+
+def with_standings(chats: Conversations, stretch: Stretch) -> Stretch:
+    standings = {reply.id: chats.standing(reply) for reply in stretch.messages if reply.why}
+    return replace(stretch, standings=standings)
 
 
 def latest(chats: Conversations, conversation_id: int) -> Stretch:

@@ -1,6 +1,6 @@
 """The scrolling list of bubbles."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QModelIndex, QPoint, Qt, QTimer, Signal
@@ -14,14 +14,20 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QListView, QMenu
 
+from desktop_chat.chat.conversations import Standing
+from desktop_chat.chat.private import is_private
 from desktop_chat.core.records import SavedMessage
+from desktop_chat.ui.conversation import tools
 from desktop_chat.ui.conversation.bubbles import BubbleDelegate
-from desktop_chat.ui.conversation.entries import UNSAVED, Bubble, Entry, Note, Typing
-from desktop_chat.ui.kit.layouts import frame, row
+from desktop_chat.ui.conversation.entries import UNSAVED, Bubble, Entry, Fold, Note, Typing
 from desktop_chat.ui.kit.rows import PlainList
-from desktop_chat.ui.kit.widgets import Button
 
 _TYPING_FRAME_MS = 90
+_KEYS: dict[int, str] = {
+    Qt.Key.Key_Delete: tools.DELETE,
+    Qt.Key.Key_Left: tools.EARLIER,
+    Qt.Key.Key_Right: tools.LATER,
+}
 
 
 class Transcript(PlainList):
@@ -29,17 +35,17 @@ class Transcript(PlainList):
 
     near_top = Signal()
     near_bottom = Signal()
-    again_wanted = Signal()
-    correction_wanted = Signal(object)
-    why_wanted = Signal(object)
-    undo_wanted = Signal(object)
-    deletion_wanted = Signal(object)
+    wanted = Signal(str, object)
+    """One of the tools' names, and the message to use it on."""
+    note_pressed = Signal(object)
 
     entries: Sequence[Entry] = ()
 
     def __init__(self) -> None:
         super().__init__("Messages")
         self.persona_name = ""
+        self.is_imported = False
+        self.standings: Mapping[int, Standing] = {}
         self.found_id: int | None = None
         self.retry_id: int | None = None
         """The one reply that may be tried again."""
@@ -48,25 +54,18 @@ class Transcript(PlainList):
         self._arranging = False
         self._hovered = -1
         self._target: SavedMessage | None = None
+        self._own_target: SavedMessage | None = None
         self.delegate = BubbleDelegate(self)
         self.setItemDelegate(self.delegate)
         self.setSelectionMode(QListView.SelectionMode.NoSelection)
         self.setAutoScroll(False)
         self._typing_timer = QTimer(self, interval=_TYPING_FRAME_MS)
         self._typing_timer.timeout.connect(self._animate)
-        self._offers: dict[str, tuple[str, Callable[[SavedMessage | None], object]]] = {
-            "Copy": ("copy", self.copy),
-            "Try again": ("retry", lambda _: self.again_wanted.emit()),
-            "Correct this reply": ("thumb-down", self.correction_wanted.emit),
-            "Why this reply": ("why", self.why_wanted.emit),
-        }
-        self.buttons = {
-            name: Button(name, partial(self._act, name, None), "icon", glyph)
-            for name, (glyph, _) in self._offers.items()
-        }
-        self._tools = frame(row(*self.buttons.values(), gap=0))
-        self._tools.setParent(self.viewport())
-        self._tools.hide()
+        self.tools = tools.Tools(self.viewport(), tools.OF_A_REPLY)
+        self.own_tools = tools.Tools(self.viewport(), tools.OF_MINE)
+        self.buttons = self.tools.buttons
+        self.tools.picked.connect(lambda name: self._act(name, self._target))
+        self.own_tools.picked.connect(lambda name: self._act(name, self._own_target))
         self.selectionModel().currentChanged.connect(self._place_tools)
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
         self.verticalScrollBar().sliderReleased.connect(self._scrolled)
@@ -104,6 +103,27 @@ class Transcript(PlainList):
         """The reply under the pointer, or else at the keyboard's place, or else the last."""
         return self._target
 
+    def chosen_own(self) -> SavedMessage | None:
+        """My message under the pointer, or else at the keyboard's place, or else my last."""
+        mine = (e.message for e in reversed(self.entries) if isinstance(e, Bubble) and e.mine)
+        return self._own_target or next(mine, None)
+
+    def standing(self, message: SavedMessage) -> Standing:
+        return self.standings.get(message.id, Standing())
+
+    def offered(self, message: SavedMessage) -> list[str]:
+        """The names of the tools that may be used on it."""
+        if self.is_imported or message.id == UNSAVED:
+            return [tools.COPY]
+        if message.role == "user":
+            return list(tools.OF_MINE)
+        if message.why is None:
+            return [tools.COPY]
+        left_out = [tools.AGAIN] * (message.id != self.retry_id)
+        left_out += [tools.EARLIER, tools.LATER] * (self.standing(message).tries < 2)
+        left_out += [tools.GOOD, tools.BAD, tools.CORRECT] * is_private(message.conversation_id)
+        return [name for name in tools.OF_A_REPLY if name not in left_out]
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         anchor = self._anchor()
         self._arranging = True
@@ -126,16 +146,16 @@ class Transcript(PlainList):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
         self._hovered = self.indexAt(point).row()
-        over_undo = self._undo_at(point) is not None
-        shape = Qt.CursorShape.PointingHandCursor if over_undo else Qt.CursorShape.ArrowCursor
+        over_note = self._note_at(point) is not None
+        shape = Qt.CursorShape.PointingHandCursor if over_note else Qt.CursorShape.ArrowCursor
         self.viewport().setCursor(shape)
         self._place_tools()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        note = self._undo_at(event.position().toPoint())
+        note = self._note_at(event.position().toPoint())
         if note and event.button() == Qt.MouseButton.LeftButton:
-            self.undo_wanted.emit(note)
+            self.note_pressed.emit(note)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hovered = -1
@@ -144,10 +164,10 @@ class Transcript(PlainList):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         entry = self.entries[self.currentIndex().row()] if self._has_current() else None
         enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if isinstance(entry, Note) and entry.change and enter:
-            self.undo_wanted.emit(entry)
-        elif isinstance(entry, Bubble) and entry.mine and event.key() == Qt.Key.Key_Delete:
-            self.deletion_wanted.emit(entry.message)
+        if isinstance(entry, Note | Fold) and entry.action and enter:
+            self.note_pressed.emit(entry)
+        elif isinstance(entry, Bubble) and event.key() in _KEYS:
+            self._act(_KEYS[event.key()], entry.message)
         elif isinstance(entry, Bubble) and enter:
             self._show_menu(entry, self.visualRect(self.currentIndex()).center())
         else:
@@ -165,45 +185,53 @@ class Transcript(PlainList):
     def _show_menu(self, bubble: Bubble, at: QPoint) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for name in self._offered(bubble):
-            menu.addAction(name, partial(self._act, name, bubble.message))
-        if bubble.mine and bubble.message.id != UNSAVED:
-            menu.addAction("Delete…", partial(self.deletion_wanted.emit, bubble.message))
+        standing = self.standing(bubble.message)
+        for name in self.offered(bubble.message):
+            caption = name + "…" * (name in (tools.EDIT, tools.DELETE, tools.CORRECT))
+            action = menu.addAction(caption, partial(self._act, name, bubble.message))
+            action.setEnabled(tools.is_possible(name, standing))
+            action.setCheckable(tools.is_ticked(name, standing))
+            action.setChecked(True)
         menu.popup(self.viewport().mapToGlobal(at))
 
     def _act(self, name: str, message: SavedMessage | None) -> None:
-        self._offers[name][1](message or self._target)
-
-    def _offered(self, bubble: Bubble) -> list[str]:
-        if bubble.mine or bubble.message.why is None:
-            return ["Copy"]
-        may_retry = bubble.message.id == self.retry_id
-        return [name for name in self._offers if may_retry or name != "Try again"]
+        if name == tools.COPY:
+            self.copy(message)
+        elif message:
+            self.wanted.emit(name, message)
 
     def _place_tools(self) -> None:
+        """A reply's are always on show. My own message has them only while it is pointed at."""
         current = self.currentIndex().row() if self.hasFocus() else -1
-        for number in (self._hovered, current, *reversed(range(len(self.entries)))):
-            entry = self.entries[number] if 0 <= number < len(self.entries) else None
-            if isinstance(entry, Bubble) and not entry.mine and entry.message.id != UNSAVED:
-                break
-        else:
-            self._target = None
-            self._tools.hide()
-            return
-        self._target = entry.message
-        for name, button in self.buttons.items():
-            button.setVisible(name in self._offered(entry))
-        foot = self.delegate.foot_box(self.visualRect(self.spoken.index(number)), entry)
-        self._tools.adjustSize()
-        self._tools.move(foot.right() + 8, foot.center().y() - self._tools.height() // 2 + 1)
-        self._tools.show()
+        pointed = (self._hovered, current)
+        before = self._target
+        latest = reversed(range(len(self.entries)))
+        self._target = self._place(self.tools, (*pointed, *latest), mine=False)
+        self._own_target = self._place(self.own_tools, pointed, mine=True)
+        if self._target != before:
+            self.viewport().update()
 
-    def _undo_at(self, point: QPoint) -> Note | None:
+    def _place(self, strip: tools.Tools, rows: Sequence[int], *, mine: bool) -> SavedMessage | None:
+        """Put the strip under the first of the rows that has a saved message of that side."""
+        for number in rows:
+            entry = self.entries[number] if 0 <= number < len(self.entries) else None
+            if isinstance(entry, Bubble) and entry.mine == mine and entry.message.id != UNSAVED:
+                strip.offer(self.offered(entry.message), self.standing(entry.message))
+                foot = self.delegate.foot_box(self.visualRect(self.spoken.index(number)), entry)
+                left = foot.left() - 8 - strip.width() if mine else foot.right() + 8
+                strip.move(left, foot.center().y() - strip.height() // 2 + 1)
+                strip.show()
+                return entry.message
+        strip.hide()
+        return None
+
+    def _note_at(self, point: QPoint) -> Note | Fold | None:
+        """A fold opens at a click anywhere on it, but a note is undone only by its button."""
         index = self.indexAt(point)
         note = self.entries[index.row()] if index.isValid() else None
-        if isinstance(note, Note) and note.change:
-            undo = self.delegate.note_boxes(self.visualRect(index), note)[1]
-            return note if undo.contains(point) else None
+        if isinstance(note, Note | Fold) and note.action:
+            whole, button = self.delegate.note_boxes(self.visualRect(index), note)
+            return note if (whole if isinstance(note, Fold) else button).contains(point) else None
         return None
 
     def _anchor(self) -> tuple[object, int] | None:

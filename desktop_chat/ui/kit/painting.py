@@ -2,7 +2,8 @@
 
 import json
 import zlib
-from functools import cache
+from collections.abc import Mapping
+from functools import cache, lru_cache
 
 from PySide6.QtCore import QRect, QRectF, Qt, QTextBoundaryFinder
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QIcon, QLinearGradient, QPainter, QPixmap
@@ -16,6 +17,7 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute | Qt.Alignmen
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 _AVATAR_HUES = (262, 205, 14, 335, 228, 290, 178)
+_pictures: dict[str, bytes] = {}
 
 
 def app_icon() -> QIcon:
@@ -50,8 +52,24 @@ def paint_line(
     painter.drawText(box, align, shown)
 
 
+def use_pictures(by_name: Mapping[str, bytes]) -> bool:
+    """These PNGs are the avatars from now on. Returns whether that changes any."""
+    is_change = by_name != _pictures
+    _pictures.clear()
+    _pictures.update(by_name)
+    return is_change
+
+
+def has_picture(name: str) -> bool:
+    return name in _pictures
+
+
 def paint_avatar(painter: QPainter, box: QRect, name: str) -> None:
-    """Paint a disc with the name's first letter, in a colour that follows from the name."""
+    """Paint a disc: the name's picture, or its first letter in a colour that follows from it."""
+    if png := _pictures.get(name):
+        pixels = round(box.width() * painter.device().devicePixelRatioF())
+        painter.drawPixmap(box, _disc(png, pixels))
+        return
     hue = _AVATAR_HUES[zlib.crc32(name.encode()) % len(_AVATAR_HUES)]
     shade = QLinearGradient(box.topLeft(), box.bottomRight())
     shade.setColorAt(0, _shade((hue + 14) % 360, 150, 232))
@@ -68,6 +86,19 @@ def paint_avatar(painter: QPainter, box: QRect, name: str) -> None:
     painter.setPen(colour("white"))
     painter.drawText(box, CENTRE, _first_letter(name).upper())
     painter.restore()
+
+
+@lru_cache(maxsize=64)
+def _disc(png: bytes, pixels: int) -> QPixmap:
+    picture, disc = QPixmap(), QPixmap(pixels, pixels)
+    picture.loadFromData(png)
+    disc.fill(Qt.GlobalColor.transparent)
+    with QPainter(disc) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(picture.scaledToWidth(pixels, Qt.TransformationMode.SmoothTransformation))
+        painter.drawEllipse(disc.rect())
+    return disc
 
 
 def _shade(hue: int, saturation: int, value: int) -> QColor:

@@ -2,10 +2,12 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 from PySide6.QtCore import (
     QItemSelection,
+    QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
     QRect,
@@ -62,6 +64,8 @@ class PlainList(QListView):
 class RowList(PlainList):
     chosen = Signal(object)
     """The user moved to, or clicked, the row with this item."""
+    selection_changed = Signal()
+    """By the user's doing."""
     delete_pressed = Signal()
 
     def __init__(self, name: str, *, checkable: bool = False) -> None:
@@ -89,7 +93,20 @@ class RowList(PlainList):
         before = self.rows[place].key if self.selectedIndexes() else None
         keys = [row.key for row in rows]
         in_place = keys[min(place, len(keys) - 1)] if keys else None
+        several = {self.rows[index.row()].key for index in self.selectedIndexes()}
         self.show_rows(rows, next((key for key in (wanted, before) if key in keys), in_place))
+        if wanted not in keys and len(several) > 1 and several <= set(keys):
+            self._select_all_of(several)
+
+    def _select_all_of(self, keys: set[Hashable]) -> None:
+        selection = QItemSelection()
+        for is_wanted, run in groupby(range(len(self.rows)), lambda n: self.rows[n].key in keys):
+            if is_wanted:
+                numbers = list(run)
+                selection.select(self.spoken.index(numbers[0]), self.spoken.index(numbers[-1]))
+        self._filling = True
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self._filling = False
 
     def select(self, key: Hashable) -> None:
         """Move to a row, or to none, without signalling."""
@@ -107,7 +124,10 @@ class RowList(PlainList):
         return [self.rows[n].item for n in sorted(index.row() for index in self.selectedIndexes())]
 
     def _selected(self, selected: QItemSelection) -> None:
-        if not self._filling and not selected.isEmpty():
+        if self._filling:
+            return
+        self.selection_changed.emit()
+        if not selected.isEmpty():
             self.chosen.emit(self.rows[selected.indexes()[0].row()].item)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -18,6 +18,9 @@ from PySide6.QtWidgets import (
 from desktop_chat.ui.kit import painting
 from desktop_chat.ui.kit.layouts import STRETCH, Part, centred, column, row
 
+_WIDEST_CHOICE = 13
+"""In wide characters, so about 18 usual ones. A longer caption, such as a name, is shortened."""
+
 
 def label(text: str = "", look: str = "", *, wrap: bool = True, centre: bool = False) -> QLabel:
     widget = QLabel()
@@ -40,6 +43,14 @@ def set_look(widget: QWidget, look: str) -> None:
     widget.update()
 
 
+def hide_in_place(widget: QWidget) -> None:
+    """Hide it, and keep its room so that nothing around it moves."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
+    widget.hide()
+
+
 class Button(QPushButton):
     """A button. With the looks "icon", "round" and "send", its text is its tooltip and name."""
 
@@ -55,6 +66,7 @@ class Button(QPushButton):
         self.setIconSize(QSize(painting.ICON_SIZE, painting.ICON_SIZE))
         self.set_caption(text)
         self._tint()
+        self.toggled.connect(self._tint)
         if action:
             self.clicked.connect(lambda: action())
 
@@ -73,7 +85,8 @@ class Button(QPushButton):
     def _tint(self) -> None:
         if self._glyph:
             filled = self.property("look") in ("primary", "send") and self.isEnabled()
-            self.setIcon(painting.icon(self._glyph, "white" if filled else "muted"))
+            ink = "white" if filled else "accent_text" if self.isChecked() else "muted"
+            self.setIcon(painting.icon(self._glyph, ink))
 
 
 def line_field(name: str, hint: str = "", text: str = "") -> QLineEdit:
@@ -121,9 +134,10 @@ def choice_field(
     field = QComboBox()
     field.setAccessibleName(name)
     field.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    field.setMinimumContentsLength(10)
     for caption, value in choices:
         field.addItem(caption, value)
+    longest = max((len(field.itemText(at)) for at in range(field.count())), default=0)
+    field.setMinimumContentsLength(min(longest, _WIDEST_CHOICE))
     field.setCurrentIndex(max(field.findData(chosen), 0))
     return field
 

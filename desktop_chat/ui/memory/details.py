@@ -134,4 +134,4 @@ class FactDetails(QFrame):
         self._services.worker.do(lambda app: app.knowledge.forgetting.drop_wrong([fact]), dropped)
 
     def _erase(self) -> None:
-        forgetting.erase_fact(self, self._services, self._fact)
+        forgetting.erase_facts(self, self._services, [self._fact])

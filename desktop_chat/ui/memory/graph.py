@@ -1,6 +1,6 @@
 """Facts drawn as a graph."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import QEvent, QPointF, QRect, Qt, Signal
 from PySide6.QtGui import (
@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QPaintEvent,
     QPen,
     QResizeEvent,
+    QShowEvent,
 )
 from PySide6.QtWidgets import QScrollArea, QWidget
 
@@ -35,8 +36,13 @@ class FactGraph(QScrollArea):
         self.canvas = _Canvas(self)
         self.setWidget(self.canvas)
 
-    def show_edges(self, edges: Sequence[Edge]) -> None:
+    def show_edges(self, edges: Sequence[Edge], unreviewed: Collection[object] = ()) -> None:
+        """`unreviewed` are ids of facts."""
+        self.canvas.unreviewed = unreviewed
         self.canvas.trees = grow_trees(edges)
+        self.canvas.arrange()
+
+    def showEvent(self, event: QShowEvent) -> None:
         self.canvas.arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -51,10 +57,13 @@ class _Canvas(QWidget):
         self.trees: list[Node] = []
         self.boxes: list[tuple[Node, QRect, QRect | None]] = []
         """Each node with its box and its parent's."""
+        self.unreviewed: Collection[object] = ()
         self._hovered: Node | None = None
         self.setMouseTracking(True)
 
     def arrange(self) -> None:
+        if not self._graph.isVisible():
+            return
         line_height = self.fontMetrics().height() + 19
         room = self._graph.width() - 2 * _MARGIN - 12
         self.boxes, top = [], 0
@@ -83,12 +92,15 @@ class _Canvas(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            in_view = event.rect().adjusted(0, -2 * _MARGIN, 0, 2 * _MARGIN).intersects
             for node, box, parent in self.boxes:
-                if node.edge and parent:
+                if node.edge and parent and in_view(box.united(parent)):
                     self._paint_arrow(painter, node.edge.label, parent, box)
-            for node, box, _ in self.boxes:
+            for node, box, _ in (one for one in self.boxes if in_view(one[1])):
                 fill, ink = ("accent_soft", "accent_text") if node.children else ("card", "text")
                 fill, ink = (fill, ink) if node.edge else ("accent", "white")
+                if node.edge and node.edge.fact_id in self.unreviewed:
+                    fill, ink = "notice_soft", "notice"
                 outline = "accent" if node is self._hovered else "line" if fill == "card" else None
                 painting.paint_box(painter, box, fill, box.height() / 2, outline)
                 inner = box.adjusted(10, 0, -10, 0)

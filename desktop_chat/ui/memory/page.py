@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QListView, QMenu, QStackedWidget, QWidget
 
 from desktop_chat.chat.app import App
 from desktop_chat.chat.user_data.folder import check_not_ours
@@ -24,7 +25,16 @@ from desktop_chat.ui.kit.widgets import (
 )
 from desktop_chat.ui.memory.details import FactDetails
 from desktop_chat.ui.memory.graph import FactGraph
-from desktop_chat.ui.memory.listing import FILTERS, MOST_EDGES, Listing, list_facts
+from desktop_chat.ui.memory.listing import (
+    ALL,
+    FILTERS,
+    MOST_EDGES,
+    OWN,
+    TO_REVIEW,
+    Listing,
+    list_facts,
+)
+from desktop_chat.ui.memory.several import SeveralFacts
 from desktop_chat.ui.memory.timeline import Timeline, list_events
 from desktop_chat.ui.services import Services
 
@@ -33,17 +43,26 @@ LIST, GRAPH, TIMELINE = range(3)
 
 class MemoryPage(QWidget):
     _persona: Persona
+    _persona_id = 0
 
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services = services
         self._listing = Listing([], [], 0, 0)
         self.search = SearchField("Search facts")
+        self.search.setPlaceholderText("Search")
         self.filter = choice_field("Which facts", ((name, name) for name in FILTERS))
-        self.filter.setMinimumContentsLength(13)
+        self.filter.setMinimumContentsLength(9)
         self.mode = tab_bar("Show as", ("List", "Graph", "Timeline"))
         self.facts = RowList("Facts")
+        self.facts.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.details = FactDetails(services)
+        self.several = SeveralFacts(services)
+        self._chosen = QStackedWidget()
+        self._chosen.addWidget(self.details)
+        self._chosen.addWidget(self.several)
+        self.review = Button("Review", lambda: self.filter.setCurrentText(TO_REVIEW))
+        self.choose_all = Button("Choose all", self._choose_all)
         self.graph = FactGraph()
         self.timeline = Timeline(services)
         self.empty = EmptyView("spark")
@@ -56,14 +75,14 @@ class MemoryPage(QWidget):
 
         self._views = QStackedWidget()
         for view in (
-            frame(halves(self.facts, self.details)),
+            frame(halves(self.facts, self._chosen)),
             self.graph,
             self.timeline,
             self.empty,
         ):
             self._views.addWidget(view)
         top = row(self.search, self.filter, self.mode, grow=self.search)
-        foot = row(self.summary, export, self.add, grow=self.summary)
+        foot = row(self.summary, self.review, self.choose_all, export, self.add, grow=self.summary)
         self.setLayout(
             column(top, self._views, foot, gap=12, margins=PAGE_MARGINS, grow=self._views)
         )
@@ -72,8 +91,9 @@ class MemoryPage(QWidget):
         self.search.settled.connect(self._read)
         self.filter.currentIndexChanged.connect(lambda: self._read())
         self.mode.currentChanged.connect(self._show_view)
-        self.facts.chosen.connect(lambda fact: self.details.show_fact(self._persona, fact))
-        self.facts.delete_pressed.connect(self.details.erase.click)
+        self.facts.selection_changed.connect(self._show_chosen)
+        self.facts.delete_pressed.connect(self._erase_chosen)
+        self.several.edited.connect(self._read)
         self.details.edited.connect(self._read)
         self.timeline.edited.connect(self._read)
         self.graph.picked.connect(self._show_in_list)
@@ -81,8 +101,29 @@ class MemoryPage(QWidget):
         services.replaced.connect(self._clear)
 
     def show_persona(self, persona: Persona) -> None:
-        self._persona = persona
+        is_another = persona.id != self._persona_id
+        self._persona, self._persona_id = persona, persona.id
+        if is_another:
+            self.facts.show_rows([])
+            with QSignalBlocker(self.filter):
+                self.filter.setCurrentText(OWN if persona.kind == "learned" else ALL)
         self._read()
+
+    def _show_chosen(self) -> None:
+        facts = self.facts.selected_items()
+        self._chosen.setEnabled(bool(facts))
+        self._chosen.setCurrentWidget(self.several if len(facts) > 1 else self.details)
+        if len(facts) > 1:
+            self.several.show_facts(facts)
+        elif facts:
+            self.details.show_fact(self._persona, facts[0])
+
+    def _choose_all(self) -> None:
+        self.facts.selectAll()
+        self.facts.setFocus()
+
+    def _erase_chosen(self) -> None:
+        (self.several if len(self.facts.selected_items()) > 1 else self.details).erase.click()
 
     def _read(self, wanted_id: int = 0) -> None:
         persona, query, chosen = self._persona, self.search.text(), self.filter.currentData()
@@ -101,9 +142,9 @@ class MemoryPage(QWidget):
     def _show(self, listing: Listing, wanted_id: int) -> None:
         self._listing = listing
         self.facts.show_rows_staying(listing.rows, wanted_id)
-        if fact := self.facts.current_item():
-            self.details.show_fact(self._persona, fact)
-        self.graph.show_edges(listing.edges)
+        self._show_chosen()
+        unreviewed = {row.key for row in listing.rows if row.item.needs_review}
+        self.graph.show_edges(listing.edges, unreviewed)
         self._show_view()
 
     def _show_events(self, entries: list[Entry]) -> None:
@@ -114,6 +155,8 @@ class MemoryPage(QWidget):
         as_timeline = self.mode.currentIndex() == TIMELINE
         self.filter.setEnabled(not as_timeline)
         if as_timeline:
+            self.review.hide()
+            self.choose_all.hide()
             self._show_timeline()
         else:
             self._show_facts()
@@ -134,15 +177,20 @@ class MemoryPage(QWidget):
         summary = wording.listed(len(listing.rows), listing.matching, "fact")
         if as_graph and listing.edges:
             cut = f"The latest {MOST_EDGES} links. " * (len(listing.edges) == MOST_EDGES)
-            summary = f"{cut}Click a fact to see or change it."
-        elif listing.to_review:
-            summary += f" · {listing.to_review:,} to review"
+            amber = any(edge.fact_id in self.graph.canvas.unreviewed for edge in listing.edges)
+            summary = f"{cut}{'Amber facts await review. ' * amber}Click one to see or change it."
+        in_review = self.filter.currentData() == TO_REVIEW
+        self.review.set_caption(f"Review {listing.to_review:,}")
+        self.review.setVisible(bool(listing.to_review) and not in_review)
+        self.choose_all.setVisible(in_review and not as_graph and len(listing.rows) > 1)
         self.summary.setText(summary)
         if listing.edges if as_graph else listing.rows:
             self._views.setCurrentIndex(self.mode.currentIndex())
             return
         if listing.rows:
             self.empty.say("Nothing to draw", "These facts link no two things. See the list.")
+        elif in_review and not self.search.text():
+            self.empty.say("Nothing to review", "Facts that are found in an import wait here.")
         elif self.search.text() or self.filter.currentIndex():
             self.empty.say("No such facts", "Try other words, or choose other facts to show.")
         else:
@@ -151,6 +199,12 @@ class MemoryPage(QWidget):
         self._views.setCurrentWidget(self.empty)
 
     def _show_in_list(self, fact_id: int) -> None:
+        if fact_id < 0:
+            self.mode.setCurrentIndex(TIMELINE)
+            self.timeline.events.select(-fact_id)
+            self.timeline.events.chosen.emit(self.timeline.events.current_item())
+            self.timeline.events.setFocus()
+            return
         self.mode.setCurrentIndex(LIST)
         self._show(self._listing, fact_id)
         self.facts.setFocus()
