@@ -14,6 +14,7 @@ from desktop_chat.chat.user_data import folder as user_data
 from desktop_chat.chat.writing.loading import writer_for
 from desktop_chat.store.conversations import all_messages, start_conversation
 from desktop_chat.store.database import open_store
+from tests.releases.full_width import REPLY, TURNS
 from tests.tiny_app import learn_runa, ship_tiny_reply_model
 
 HERE = Path(__file__).parent
@@ -22,10 +23,8 @@ MESSAGES = ["My name is Ingrid", "I live in Oslo", "I moved to Bergen", "Takk ðŸ
 
 def fluency(persona):
     """One number that changes if the same weights are ever read or run differently."""
-    ((sentence,),) = writer_for(persona, "cpu").as_drafts(
-        ["How was the quiz?"], [], ["lovely hehe"]
-    )
-    return sum(sentence.log_likelihoods) / len(sentence.log_likelihoods)
+    (each,) = writer_for(persona, "cpu").log_likelihoods(TURNS, [], [REPLY])
+    return sum(each) / len(each)
 
 
 def main(folder, scratch):

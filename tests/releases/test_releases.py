@@ -11,9 +11,13 @@ from desktop_chat.chat.personas.files import import_persona
 from desktop_chat.chat.personas.manage import find_persona
 from desktop_chat.chat.turn.companion import Companion
 from desktop_chat.chat.user_data import folder as user_data
+from desktop_chat.chat.writing.sampling import Writer
 from desktop_chat.knowledge.recall.search import Recall
+from desktop_chat.models.reply.decoding import Decoder
+from desktop_chat.models.reply.network import ReplyModel
 from desktop_chat.store.conversations import all_messages, list_conversations
 from desktop_chat.store.database import open_store
+from tests.releases.full_width import REPLY, TURNS, write_voice
 from tests.releases.make_fixtures import HERE, fluency
 
 RELEASES = sorted(file.parent for file in HERE.glob("*/expected.json"))
@@ -53,3 +57,13 @@ def test_its_data_still_opens_and_answers(release, how, home):
 def test_its_persona_file_still_imports(release, db):
     runa = import_persona(db, release / "runa.persona")
     assert fluency(runa) == pytest.approx(expected(release)["fluency"], abs=1e-3)
+
+
+@each_release
+def test_its_full_width_voice_runs_alike_and_without_torch(release, tmp_path, monkeypatch):
+    recorded = json.loads((release / "full_width.json").read_bytes())
+    write_voice(recorded, tmp_path / "voice")
+    monkeypatch.setattr(ReplyModel, "of", lambda saved: pytest.fail("it fell back to torch"))
+    writer = Writer(Decoder.load(tmp_path / "voice"), "own")
+    (found,) = writer.log_likelihoods(TURNS, [], [REPLY])
+    assert found == pytest.approx(recorded["log_likelihoods"], abs=0.1)
