@@ -31,11 +31,11 @@ def run(folder, processes, fatal_shard=-1):
     return [float(line) for line in outputs[0].split()]
 
 
-def test_two_processes_match_one_and_resume_after_a_kill(tmp_path, monkeypatch):
-    monkeypatch.setattr(shards, "SHARD_DIALOGUES", 12)
+def test_two_processes_match_one_and_resume_after_a_kill(tmp_path):
     for name in ("one", "two"):
         dialogues = tiny_dialogues(tiny_generator()) * 12
-        shards.write_shards(tmp_path / name / "only", dialogues, random.Random(0))
+        quarter = sum(dialogue.size for dialogue in dialogues) // 4
+        shards.write_shards(tmp_path / name / "only", dialogues, quarter, random.Random(0))
     alone = run(tmp_path / "one", 1)
     before_kill = run(tmp_path / "two", 2, fatal_shard=1)
     resumed = run(tmp_path / "two", 2)

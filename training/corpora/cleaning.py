@@ -10,7 +10,7 @@ from itertools import groupby
 
 from desktop_chat.chat.writing.decency import is_decent
 from desktop_chat.core.files import replacing
-from training.corpora import everyday, general, persona
+from training.corpora import everyday, general, more, persona
 from training.corpora.records import Chat, letters
 from training.corpora.spelling import restore, tidy
 from training.data import RUNS
@@ -26,9 +26,15 @@ CORPORA: dict[str, tuple[Callable[[], Iterator[Chat]], Callable[[str], str]]] = 
     "daily_dialog": (general.daily_dialog, tidy),
     "self_dialogue": (general.self_dialogue, tidy),
     "cornell_movie": (general.cornell_movie, tidy),
-    # These two keep their spelling: it is part of each speaker's voice.
+    "more_synthetic_persona_chat": (more.more_synthetic_persona_chat, tidy),
+    "emotional_support": (more.emotional_support, tidy),
+    "gap_chat": (more.gap_chat, tidy),
+    "knowledge_chats": (more.knowledge_chats, tidy),
+    "exam_dialogues": (more.exam_dialogues, tidy),
+    # These keep their spelling: it is part of each speaker's voice.
     "chitchat": (general.chitchat, str.strip),
     "everyday": (everyday.everyday, str.strip),
+    "tales": (everyday.tales, str.strip),
 }
 
 _HELD_OUT_ONE_IN = 50
@@ -46,8 +52,20 @@ def cleaned(corpus: str, *, held_out: bool = False) -> Iterator[Chat]:
     with cache.open(encoding="utf-8") as file:
         for line in file:
             chat = Chat(**json.loads(line))
-            if (_fingerprint(chat) % _HELD_OUT_ONE_IN == 0) == held_out:
+            if (fingerprint(chat) % _HELD_OUT_ONE_IN == 0) == held_out:
                 yield chat
+
+
+def turns_at(place: str) -> tuple[str, ...]:
+    """A chat up to a turn, by `corpus:fingerprint:turn`, which is how labels name corpus text."""
+    corpus, mark, at = place.split(":")
+    return tuple(_by_fingerprint(corpus)[int(mark)].turns[: int(at) + 1])
+
+
+@functools.cache
+def _by_fingerprint(corpus: str) -> dict[int, Chat]:
+    chats = (*cleaned(corpus), *cleaned(corpus, held_out=True))
+    return {fingerprint(chat): chat for chat in chats}
 
 
 def _clean(corpus: str) -> Iterator[Chat]:
@@ -59,8 +77,8 @@ def _clean(corpus: str) -> Iterator[Chat]:
         first, second = (tuple(filter(_is_fit, map(respell, side))) for side in raw.facts)
         chat = replace(raw, turns=tuple(map(respell, raw.turns)), facts=(first, second))
         for part in _fit_parts(chat):
-            if (fingerprint := _fingerprint(part)) not in seen:
-                seen.add(fingerprint)
+            if (mark := fingerprint(part)) not in seen:
+                seen.add(mark)
                 yield part
 
 
@@ -77,7 +95,7 @@ def _is_fit(line: str) -> bool:
     return bool(line) and not _NOT_SPEECH.search(line) and is_decent(line)
 
 
-def _fingerprint(chat: Chat) -> int:
+def fingerprint(chat: Chat) -> int:
     """Of the opening, so that a copy with another ending counts as the same dialogue."""
     return zlib.crc32(letters("".join(chat.turns[:4])).encode())
 

@@ -3,17 +3,36 @@
 import json
 import random
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
+from desktop_chat.chat.personas.starters import MANNERS, style_of
+from desktop_chat.chat.writing.lives import backstory
+from desktop_chat.chat.writing.written import stems
 from desktop_chat.core import paths
-from training.corpora.records import Chat, letters
+from training.corpora.records import Chat
 
 FOLDER = Path(__file__).parents[1] / "everyday"
 USER_VOICE = "user"
+OWN_VOICES = (USER_VOICE, "tales", *MANNERS.values())
+"""Those that no corpus and no starter has."""
+_HAND_MADE_SHARE = 0.35
+
+
+@dataclass(frozen=True)
+class Written:
+    """A conversation, the user first."""
+
+    voice: str
+    turns: tuple[str, ...]
+    kinds: tuple[tuple[str, ...], ...]
+    """For each turn, the kinds of reply that would fit after it, where those are labelled."""
+    is_life: bool
+    """The replies tell of the starter's own life, as its backstory has it."""
 
 
 def messages(name: str) -> list[str]:
-    """One of the lists that replies are judged on: `tuning`, `test` or `long_chat`."""
+    """A list of messages to time or try replies with: `tuning`, `test` or `long_chat`."""
     return (FOLDER.parent / "replies" / "messages" / f"{name}.txt").read_text("utf-8").splitlines()
 
 
@@ -24,17 +43,45 @@ def starter_facts() -> dict[str, list[str]]:
     return {starter["voice"]: starter["facts"] for starter in starters}
 
 
-def everyday() -> Iterator[Chat]:
-    """Each comes with a few of the starter's facts, as in the app, where most do not matter.
+def blocks(file: Path) -> list[list[str]]:
+    """The lines of each conversation in a file."""
+    return [block.strip().splitlines() for block in file.read_text("utf-8").strip().split("\n\n")]
 
-    A conversation that happens to hold a message that replies are judged on is left out.
+
+def written(folder: Path = FOLDER) -> Iterator[Written]:
+    return (one for file in sorted(folder.glob("*.txt")) for one in written_in(file))
+
+
+def written_in(file: Path) -> Iterator[Written]:
+    for lines in blocks(file):
+        parts = [line.partition(" | ") for line in lines]
+        turns = tuple(text.strip() for text, _, _ in parts)
+        kinds = tuple(tuple(labels.split()) for _, _, labels in parts)
+        yield Written(file.stem.partition("-")[0], turns, kinds, "-life-" in file.stem)
+
+
+def everyday() -> Iterator[Chat]:
+    """Each comes with a few facts, as in the app, where most do not matter.
+
+    Some that tell of no life go to the hand-made personas' voice of the same manner.
     """
-    judged = {letters(text) for name in ("tuning", "test", "long_chat") for text in messages(name)}
     rng, facts = random.Random(0), starter_facts()
-    for file in sorted(FOLDER.glob("*.txt")):
-        voice = file.stem.partition("-")[0]
-        for block in file.read_text(encoding="utf-8").strip().split("\n\n"):
-            known = tuple(rng.sample(facts[voice], rng.randint(0, 4)))
-            turns = tuple(block.strip().splitlines())
-            if judged.isdisjoint(map(letters, turns)):
-                yield Chat(turns, (USER_VOICE, voice), ((), known))
+    manners = {style_of(voice): voice for voice in MANNERS.values()}
+    for one in written():
+        voice, known = one.voice, rng.sample(facts[one.voice], rng.randint(0, 3))
+        if one.is_life:
+            known = [_source_of(reply, backstory(voice)) for reply in one.turns[1::2]]
+            rng.shuffle(known)
+        elif rng.random() < _HAND_MADE_SHARE:
+            voice = manners[voice]
+        yield Chat(one.turns, (USER_VOICE, voice), ((), tuple(dict.fromkeys(known))))
+
+
+def _source_of(reply: str, story: list[str]) -> str:
+    said = stems(reply)
+    return max(story, key=lambda line: len(stems(line) & said) / len(stems(line)) ** 0.5)
+
+
+def tales() -> Iterator[Chat]:
+    """Odder and wittier than the rest. Their anecdotes fit no backstory, so no starter has them."""
+    return (Chat(one.turns, (USER_VOICE, "tales")) for one in written(FOLDER / "tales"))

@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,7 @@ class Stage:
     last_rate: float
     batch_tokens: int
     dropout: float = 0.0
+    epochs: int = 1
 
 
 def join_processes() -> torch.device:
@@ -81,9 +83,10 @@ class Run:
     def train(self, stage: Stage) -> Iterator[float]:
         """Go through the stage's remaining shards, yielding the training loss of each."""
         self._trainer.recipe = replace(self._trainer.recipe, dropout=stage.dropout)
-        shards = sorted((self._folder / stage.name).glob("*.jsonl"))
-        for index, shard in enumerate(shards):
-            name = f"{stage.name}/{shard.stem}"
+        files = sorted((self._folder / stage.name).glob("*.jsonl"))
+        shards = list(product(range(stage.epochs), files))
+        for index, (epoch, shard) in enumerate(shards):
+            name = f"{stage.name}/{epoch}/{shard.stem}"
             if name in self.notes["done"]:
                 continue
             rng = random.Random(f"{self._trainer.seed}/{name}")

@@ -4,13 +4,12 @@ import json
 import random
 import shutil
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from pathlib import Path
 
 from desktop_chat.models.reply.dialogue import Dialogue, to_dialogues
 from desktop_chat.models.reply.trainable import Generator
 from training.corpora.records import Chat
-
-SHARD_DIALOGUES = 2000
 
 
 def tokenise(generator: Generator, chats: Iterable[Chat]) -> Iterator[Dialogue]:
@@ -20,19 +19,24 @@ def tokenise(generator: Generator, chats: Iterable[Chat]) -> Iterator[Dialogue]:
         yield from to_dialogues(generator.subwords, chat.turns, voices=voices, facts=chat.facts)
 
 
-def write_shards(folder: Path, dialogues: Iterable[Dialogue], rng: random.Random) -> None:
+def write_shards(
+    folder: Path, dialogues: Iterable[Dialogue], shard_tokens: int, rng: random.Random
+) -> None:
     """Deal the dialogues out at random. The folder appears only once it is complete."""
     scratch = folder.with_suffix(".partial")
     shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir(parents=True)
     pile = scratch / "all"
+    tokens = 0
     with pile.open("w") as file:
-        count = sum(bool(file.write(json.dumps(dialogue) + "\n")) for dialogue in dialogues)
-    shards = max(1, round(count / SHARD_DIALOGUES))
-    with pile.open() as file:
+        for dialogue in dialogues:
+            file.write(json.dumps(dialogue) + "\n")
+            tokens += dialogue.size
+    with pile.open() as file, ExitStack() as stack:
+        count = max(1, round(tokens / shard_tokens))
+        shards = [stack.enter_context((scratch / f"{n:07}.jsonl").open("w")) for n in range(count)]
         for line in file:
-            with (scratch / f"{rng.randrange(shards):07}.jsonl").open("a") as shard:
-                shard.write(line)
+            rng.choice(shards).write(line)
     pile.unlink()
     scratch.rename(folder)
 

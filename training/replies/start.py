@@ -8,28 +8,27 @@ from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from desktop_chat.models.reply.files import Shape
+from desktop_chat.models.reply.files import BASE_VOCABULARY, Shape
 from desktop_chat.models.reply.network import ReplyModel
 from desktop_chat.models.reply.tokenizer import Subwords
 from desktop_chat.models.reply.trainable import Generator
 from training.corpora.cleaning import cleaned
-from training.corpora.everyday import USER_VOICE, starter_facts
+from training.corpora.everyday import OWN_VOICES, starter_facts
 
-VOCABULARY = 6144
 EMBEDDINGS_FROM = "openai-community/gpt2"
 
 
 def untrained_generator(corpora: dict[str, float], seed: int) -> Generator:
     """`corpora` gives the passes over each; less than one takes a part for the vocabulary too."""
     texts: list[str] = []
-    voices = {USER_VOICE, *starter_facts()}
+    voices = {*OWN_VOICES, *starter_facts()}
     for corpus, passes in corpora.items():
         for index, chat in enumerate(cleaned(corpus)):
             voices.update(chat.voices)
             if index % math.ceil(2 / passes) == 0:
                 texts += chat.turns
     letters = Subwords.of_bytes()
-    subwords, _ = letters.grown(texts, most=VOCABULARY - len(letters))
+    subwords, _ = letters.grown(texts, most=BASE_VOCABULARY - len(letters))
     counts = Counter(token for tokens in subwords.encode(texts) for token in tokens)
 
     torch.manual_seed(seed)
