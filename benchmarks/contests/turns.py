@@ -6,6 +6,7 @@ import time
 from benchmarks.contests.rounds import Figures, Side
 from desktop_chat.chat.personas.manage import find_persona
 from desktop_chat.chat.turn.companion import Companion
+from desktop_chat.chat.turn.free_talk import WRITERS
 from desktop_chat.models.encoders.minilm import shared_encoder
 from desktop_chat.store.conversations import start_conversation
 from training.corpora.everyday import messages
@@ -26,7 +27,7 @@ def timed_chat(companion: Companion, persona_name: str | None = None) -> Figures
         started = time.perf_counter()
         reply = companion.say(conversation.id, text, seed=conversation.id).reply
         elapsed = 1000 * (time.perf_counter() - started)
-        counts = reply.why is not None and reply.why.source in ("model", "history")
+        counts = reply.why is not None and reply.why.source in WRITERS
         transcript.append((text, reply.text, counts))
         times += [elapsed] * counts
     slowest = statistics.quantiles(times, n=20, method="inclusive")[-1]

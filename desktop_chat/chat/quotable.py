@@ -4,8 +4,14 @@ from sqlite_utils import Database
 
 from desktop_chat.chat.imitation.secrets import touches_a_secret
 from desktop_chat.knowledge.recall.search import Told
+from desktop_chat.models.danger import assess
 
 
 def may_quote(db: Database, told: Told) -> bool:
-    """Marked messages never get this far. It is asked of few, so it can afford to read them."""
-    return not (told.is_imported and touches_a_secret(db, told.message))
+    """Marked messages never get this far, but imported and older ones were never read for danger.
+
+    It is asked of few, so it can afford to read them.
+    """
+    if told.is_imported and touches_a_secret(db, told.message):
+        return False
+    return not assess([], told.message.text).alarms

@@ -10,3 +10,12 @@ def made_starters(db: Database) -> set[str]:
 
 def mark_starter(db: Database, voice: str) -> None:
     db.execute("INSERT OR IGNORE INTO starters (voice) VALUES (?)", [voice])
+
+
+def typed_facts(db: Database, persona_id: int) -> set[str]:
+    """The wordings of the persona's current facts that were shipped with it or typed in."""
+    rows = db.execute(
+        "SELECT text, said FROM facts WHERE persona_id = ? AND origin = 'typed' AND ended IS NULL",
+        [persona_id],
+    )
+    return {wording for row in rows for wording in row}

@@ -1,1 +1,1 @@
-"""The recipe for the reply model and its ranker."""
+"""The recipe for the reply model and its judge."""

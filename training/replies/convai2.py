@@ -45,8 +45,7 @@ def word_perplexity(writer: Writer, cases: Sequence[Case]) -> float:
     nats, words = 0.0, 0
     for case in cases:
         reply = case.candidates[-1]
-        (draft,) = writer.as_drafts(case.turns, case.facts, [reply])
-        nats -= sum(sum(sentence.log_likelihoods) for sentence in draft)
+        nats -= sum(writer.log_likelihoods(case.turns, case.facts, [reply])[0])
         words += len(re.findall(r"[.,;:!?]|[^\s.,;:!?]+", reply)) + 1
     return math.exp(nats / words)
 
@@ -65,7 +64,7 @@ def f1_scores(writer: Writer, cases: Sequence[Case], rng: random.Random) -> Iter
             SavedMessage(n, 0, "persona" if n % 2 else "user", "", turn, None)
             for n, turn in enumerate(case.turns)
         ]
-        chosen = choose(writer, persona, messages, facts=case.facts, rng=rng)
+        chosen = choose(writer, persona, messages, facts=case.facts, own_words_only=True, rng=rng)
         yield f1(chosen.text if chosen else "", case.candidates[-1])
 
 

@@ -22,9 +22,9 @@ from desktop_chat.models.graphs import GROWING, MOST_ROWS, ROWS
 from desktop_chat.models.reply import stages
 from desktop_chat.models.reply.decoding import EXPORTED
 from desktop_chat.models.reply.network import ReplyModel
-from desktop_chat.models.scorers.judge import Judge, Screen
+from desktop_chat.models.scorers.judge import Judge
 from desktop_chat.models.scorers.ranker import Ranker
-from desktop_chat.models.scorers.scores import FACTS, PHRASES, PLAIN_SIGNS, SIGNS, TURNS
+from desktop_chat.models.scorers.scores import FACTS, MEANING, PHRASES, SIGNS, TURNS
 
 Shapes = dict[str, list[int]]
 
@@ -150,11 +150,9 @@ def main() -> None:
     shapes["ranker"] = export(
         "ranker", Ranker(), [torch.ones(1, TURNS + FACTS, WIDTH), replies], [None, 0]
     )
-    shapes["judge"] = export(
-        "judge", Judge(), [torch.ones(19, SIGNS), replies, replies.clone()], [0, 0, 0]
-    )
-    seen = [torch.ones(19, PLAIN_SIGNS), torch.ones(19, PHRASES, dtype=torch.long)]
-    shapes["screen"] = export("screen", Screen(), seen, [0, 0])
+    seen = [torch.ones(19, size) for size in (SIGNS, MEANING, MEANING)]
+    seen.append(torch.ones(19, PHRASES, dtype=torch.long))
+    shapes["judge"] = export("judge", Judge(), seen, [0, 0, 0, 0])
     paths.resource("graphs", "weights.json").write_text(json.dumps(shapes) + "\n")
 
 

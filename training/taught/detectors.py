@@ -1,4 +1,4 @@
-"""Fit the classifiers behind the crisis reply and the admission of ignorance.
+"""Fit the classifier behind the admission of ignorance.
 
 python -m training.taught.detectors
 """
@@ -14,7 +14,7 @@ from sklearn.svm import SVC
 from desktop_chat.chat.built_in.scripts import detector_file, kernel
 from desktop_chat.chat.built_in.world_questions import bare_question
 from desktop_chat.chat.taught.matching.meaning import quantised
-from desktop_chat.chat.taught.matching.words import sentences
+from desktop_chat.chat.taught.matching.words import telling_sentences
 from desktop_chat.models.encoders.minilm import shared_encoder
 from training.taught.corpora import everyday_chat, personal_stories
 
@@ -44,15 +44,13 @@ def fit(name: str, yes: list[str], no: list[str], corpus: list[str], recall: flo
 
 
 def questions(texts: list[str]) -> list[str]:
-    found = (bare_question(sentence) for text in texts for sentence in sentences(text))
+    found = (bare_question(sentence) for text in texts for sentence in telling_sentences(text))
     return sorted({question for question in found if question})
 
 
 def main() -> None:
-    crisis, world = written_examples("crisis"), written_examples("world_question")
-    talk = personal_stories(2000) + everyday_chat("train", 500)
+    world = written_examples("world_question")
     asked = questions(personal_stories(8000) + everyday_chat("train", 4000))
-    fit("crisis", crisis["yes"], crisis["no"], talk, recall=0.88)
     fit("world_question", questions(world["yes"]), questions(world["no"]), asked, recall=0.93)
 
 

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from desktop_chat.chat.built_in.small_talk import small_talk_intent
 from desktop_chat.chat.built_in.world_questions import asks_about_the_world
-from desktop_chat.chat.safety.crisis import crisis_reply
 from desktop_chat.chat.taught.matching.matcher import Match, Matcher
 from desktop_chat.chat.taught.matching.readers import choose_reader
 from desktop_chat.chat.taught.matching.words import plain_words
@@ -121,16 +120,16 @@ def one_wording(_: bool) -> Figures:
 
 def built_in(_: bool) -> Figures:
     chat = corpora.everyday_chat("test", 800)
-    detectors: dict[str, Callable[[str], object]] = {
-        "crisis": crisis_reply,
-        "world_question": asks_about_the_world,
+    examples = written_examples("world_question")
+    asked = {
+        "found": examples["held_out_yes"],
+        "on_near_misses": examples["held_out_no"],
+        "on_persona_chat": chat,
     }
-    figures: Figures = {}
-    for name, fires in detectors.items():
-        examples = written_examples(name)
-        figures[f"{name}_found"] = percent(map(fires, examples["held_out_yes"]))
-        figures[f"{name}_on_near_misses"] = percent(map(fires, examples["held_out_no"]))
-        figures[f"{name}_on_persona_chat"] = percent(map(fires, chat))
+    figures = {
+        f"world_question_{name}": percent(map(asks_about_the_world, texts))
+        for name, texts in asked.items()
+    }
     figures["small_talk_on_persona_chat"] = percent(small_talk_intent(text, "") for text in chat)
     return figures
 

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from desktop_chat.chat.built_in.scripts import pattern, script
 from desktop_chat.chat.taught.matching.words import plain_words, word_set
 from desktop_chat.core.records import Source
+from desktop_chat.core.text import sentences
 
-# A sentence keeps its leading space, which is how the encoder remembers those of a sampled reply.
-_SENTENCE = re.compile(r"[^.!?\n]+[.!?]*")
 _QUOTATION = re.compile(r"“[^”]*”|«[^»]*»")
 _LAST_CHARACTERS = 600
 
@@ -74,7 +73,7 @@ def _has(name: str, text: str) -> bool:
 
 def _last_sentences(reply: str) -> list[str]:
     """The last comes first. Quoted words are not the persona's own, and "Me?" asks nothing."""
-    found = _SENTENCE.findall(_QUOTATION.sub("", reply[-_LAST_CHARACTERS:]))
+    found = sentences(_QUOTATION.sub("", reply[-_LAST_CHARACTERS:]))
     return [sentence for sentence in reversed(found) if plain(sentence) not in ("", "me")]
 
 

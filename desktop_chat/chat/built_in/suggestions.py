@@ -46,8 +46,6 @@ def suggest(
     reply_text: str, history: Sequence[SavedMessage], source: Source | None = None
 ) -> tuple[str, ...]:
     """`history` ends with the message that was answered; `source` is where the reply came from."""
-    if reply_text == script("crisis")["reply"]:
-        return tuple(script("suggestions")["after_crisis"])
     sent = [message.text for message in history[-6:] if message.role == "user"]
     intents = _index().intents
     by_intent: dict[int, str] = {}

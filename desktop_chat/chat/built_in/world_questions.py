@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 
 from desktop_chat.chat.built_in.scripts import detects, pattern, script
-from desktop_chat.chat.taught.matching.words import plain_words, sentences
+from desktop_chat.chat.taught.matching.words import plain_words, telling_sentences
 from desktop_chat.chat.taught.variety import least_used, unused
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
 
@@ -12,7 +12,7 @@ from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
 def admit_ignorance(
     persona: Persona, text: str, rng: random.Random, history: Sequence[SavedMessage] = ()
 ) -> Proposal | None:
-    if not any(map(asks_about_the_world, sentences(text)[-2:])):
+    if not any(map(asks_about_the_world, telling_sentences(text)[-2:])):
         return None
     replies = script("unknowable")["replies"]
     own = replies.get(persona.voice, []) if persona.kind == "starter" else []

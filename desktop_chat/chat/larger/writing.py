@@ -10,13 +10,15 @@ from desktop_chat.chat.larger.grounding import closeness, invents_particulars
 from desktop_chat.chat.larger.model import larger_model
 from desktop_chat.chat.larger.prompt import Briefing, for_talk
 from desktop_chat.chat.larger.voice import likeness
-from desktop_chat.chat.safety.crisis import crisis_reply
+from desktop_chat.chat.personas.starters import style_of
 from desktop_chat.chat.turn.free_talk import may_go_out
 from desktop_chat.chat.turn.moment import Moment
 from desktop_chat.chat.writing.choose import alternating_turns, may_say
 from desktop_chat.chat.writing.repeats import Repetition
+from desktop_chat.chat.writing.written import in_voice
 from desktop_chat.core.records import Persona
-from desktop_chat.knowledge.english.words import sentences
+from desktop_chat.core.text import sentences
+from desktop_chat.models.danger import assess
 from desktop_chat.models.larger.records import MAX_DRAFTS, Draft, Request, Said
 
 TALK_TOKENS, _LONGER_TOKENS = 32, 64
@@ -90,7 +92,7 @@ def tidy(draft: Draft, name: str) -> str:
 
 
 def in_its_manner(now: Moment, text: str) -> str:
-    return in_manner(now.persona, text)
+    return in_voice(in_manner(now.persona, text), style_of(now.persona.voice))
 
 
 def passes(now: Moment, text: str) -> bool:
@@ -99,6 +101,6 @@ def passes(now: Moment, text: str) -> bool:
         may_say(now.persona, text)
         and imitation.may_say(text)
         and not _MARKUP.search(text)
-        and not crisis_reply(text)
+        and not assess([], text).alarms
         and may_go_out(now, text)
     )

@@ -14,10 +14,14 @@ def unused(replies: Sequence[str], history: Sequence[SavedMessage]) -> list[str]
 
 def least_used(replies: Sequence[str], history: Sequence[SavedMessage], rng: random.Random) -> str:
     """One that is unused or, when all have been given, the one given longest ago."""
-    if fresh := unused(replies, history):
-        return rng.choice(fresh)
+    fresh = unused(replies, history)
+    return rng.choice(fresh) if fresh else next_in_turn(replies, history)
+
+
+def next_in_turn(replies: Sequence[str], history: Sequence[SavedMessage]) -> str:
+    """The first that is unused or, when all have been given, the one given longest ago."""
     last_said = {_letters(message.text): place for place, message in enumerate(history)}
-    return min(replies, key=lambda reply: last_said[_letters(reply)])
+    return min(replies, key=lambda reply: last_said.get(_letters(reply), -1))
 
 
 def _letters(text: str) -> str:

@@ -10,10 +10,12 @@ from sqlite_utils import Database
 from desktop_chat.chat.built_in.small_talk import warm_up_small_talk
 from desktop_chat.chat.built_in.suggestions import suggest
 from desktop_chat.chat.larger.model import larger_model
+from desktop_chat.chat.safety.care import chips, is_care
 from desktop_chat.chat.turn import larger_ways
-from desktop_chat.chat.turn.moment import Moment, Parts
-from desktop_chat.chat.turn.ways import URGENT, WAYS, Way
-from desktop_chat.chat.writing.loading import writer_for
+from desktop_chat.chat.turn.free_talk import write
+from desktop_chat.chat.turn.moment import Moment, Parts, Way
+from desktop_chat.chat.turn.ways import URGENT, WAYS
+from desktop_chat.chat.writing.choose import alternating_turns
 from desktop_chat.core.erasure import Erasure
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.facts import Change
@@ -28,6 +30,7 @@ from desktop_chat.core.records import (
 )
 from desktop_chat.core.settings import Settings, load_settings
 from desktop_chat.knowledge.knowledge import Knowledge
+from desktop_chat.models.danger import assess
 from desktop_chat.store import conversations
 from desktop_chat.store.corrections import add_correction
 from desktop_chat.store.database import transaction
@@ -36,6 +39,8 @@ from desktop_chat.store.search import get_messages
 
 HISTORY_MESSAGES = 200
 """How far back a turn looks for repeats and for the current story."""
+TOO_GRAVE_TO_RECALL = 0.3
+"""A chance of danger, lower than that which gets help."""
 
 
 @dataclass(frozen=True)
@@ -72,12 +77,15 @@ class Companion(Parts):
         warm_up_small_talk()
         if persona.kind == "learned":
             self.real_replies.warm_up(persona)
-        suggest(writer_for(persona, self.settings.device).reply(["Hello"]), [])
-        larger_ways.warm_up(self.aside(persona, "Hello", random.Random(0)))
+        now = self.aside(persona, "Hello", random.Random(0))
+        if written := write(now):
+            suggest(written.text, [])
+        larger_ways.warm_up(now)
 
     def aside(self, persona: Persona, text: str, rng: random.Random) -> Moment:
         """A moment for a message that is in no conversation, and is never saved."""
-        return Moment(self, persona, SavedMessage(0, 0, "user", USER_NAME, text, None), [], rng)
+        message = SavedMessage(0, 0, "user", USER_NAME, text, None)
+        return Moment(self, persona, message, [], assess([], text), rng)
 
     def say(
         self,
@@ -96,7 +104,7 @@ class Companion(Parts):
             self.db, conversation_id, "user", USER_NAME, text, now=self.clock()
         )
         rng = random.Random(None if seed is None else f"{seed}/{len(history)}/{text}")
-        return self._answer(Moment(self, persona, message, history, rng), is_new=True)
+        return self._answer(self._moment(persona, message, history, rng), is_new=True)
 
     def try_again(
         self,
@@ -117,7 +125,8 @@ class Companion(Parts):
         message = history.pop()
         for reply in old:
             self.knowledge.retract(reply.id)
-        now = Moment(self, persona, message, history, random.Random(), unlike or old)
+        now = self._moment(persona, message, history, random.Random())
+        now = replace(now, rejected=unlike or old)
         turn = self._answer(now, is_new=False)
         for reply in old:
             conversations.delete_message(self.db, reply.id)
@@ -131,7 +140,9 @@ class Companion(Parts):
         ways: Iterable[Way] = (*URGENT, *WAYS),
     ) -> str | None:
         """A reply that is not saved, to a message that is not read for facts."""
-        proposal = _first_proposal(ways, Moment(self, persona, message, history, random.Random()))
+        verdict = assess(alternating_turns(history), message.text)
+        now = Moment(self, persona, message, history, verdict, random.Random())
+        proposal = _first_proposal(ways, now)
         return proposal.text if proposal else None
 
     def read_again(self, message_id: int) -> Sequence[Change]:
@@ -141,7 +152,7 @@ class Companion(Parts):
         before = conversations.latest_messages(
             self.db, chat, HISTORY_MESSAGES, before_id=message_id
         )
-        now = Moment(self, self._persona_in(chat), message, before, random.Random())
+        now = self._moment(self._persona_in(chat), message, before, random.Random())
         return self._understand(now).changes
 
     def correct(self, conversation_id: int, reply_id: int, better_text: str) -> SavedMessage:
@@ -158,6 +169,20 @@ class Companion(Parts):
             add_correction(self.db, persona.id, prompt, better_text)
             conversations.rewrite_message(self.db, reply_id, better_text, why)
         return replace(pair[1], text=better_text, why=why)
+
+    def _moment(
+        self,
+        persona: Persona,
+        message: SavedMessage,
+        history: list[SavedMessage],
+        rng: random.Random,
+    ) -> Moment:
+        """A message that may tell of danger is marked, so that memory never brings it up."""
+        verdict = assess(alternating_turns(history), message.text)
+        if verdict.danger >= TOO_GRAVE_TO_RECALL:
+            conversations.mark_message(self.db, message.id, "danger")
+            message = replace(message, mark="danger")
+        return Moment(self, persona, message, history, verdict, rng)
 
     def _answer(self, now: Moment, *, is_new: bool) -> Turn:
         proposal = _first_proposal(URGENT, now)
@@ -189,7 +214,7 @@ class Companion(Parts):
             )
             self.knowledge.answers.keep(message)
             claimed = [] if reply.mark else self.knowledge.commit(persona, reply, proposal.claims)
-        suggestions = suggest(saved, now.conversation, why.source)
+        suggestions = chips() if is_care(why) else suggest(saved, now.conversation, why.source)
         shown = replace(reply, text=proposal.text)
         changes, notice = (*now.changes, *claimed), larger_model.take_notice()
         return Turn(message, shown, suggestions, changes, proposal.erasure, notice)

@@ -1,6 +1,5 @@
 """The larger model's ways of answering. Each passes when it is off, or when no draft will do."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from desktop_chat.chat.larger.gather import brief, with_the_user
@@ -14,11 +13,9 @@ from desktop_chat.chat.larger.writing import (
     model_for,
     passes,
 )
-from desktop_chat.chat.turn.moment import Moment
+from desktop_chat.chat.turn.moment import Moment, Way
 from desktop_chat.core.records import Proposal, Why
 from desktop_chat.models.larger.records import Request
-
-Way = Callable[[Moment], Proposal | None]
 
 _MOST_ANSWER_WORDS = 8
 """A longer answer is a quotation, which would only be changed for the worse."""

@@ -1,7 +1,7 @@
 """What every step of a turn has to work with."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from sqlite_utils import Database
@@ -10,11 +10,16 @@ from desktop_chat.chat.greetings import Greetings
 from desktop_chat.chat.imitation.real_replies import HistoryReplies
 from desktop_chat.chat.stories.follow import Stories
 from desktop_chat.chat.taught.lessons import TaughtReplies
+from desktop_chat.chat.writing.choose import alternating_turns
 from desktop_chat.core.facts import Change
-from desktop_chat.core.records import Clock, Persona, SavedMessage
+from desktop_chat.core.records import Clock, Persona, Proposal, SavedMessage
 from desktop_chat.core.settings import Settings
+from desktop_chat.core.text import is_latin
 from desktop_chat.knowledge.agenda.service import Agenda
 from desktop_chat.knowledge.knowledge import Knowledge
+from desktop_chat.models.danger import Verdict
+
+_SURELY_FOREIGN = 0.9
 
 
 class Parts:
@@ -38,6 +43,7 @@ class Moment:
     message: SavedMessage
     history: Sequence[SavedMessage]
     """The conversation before the message, oldest first."""
+    verdict: Verdict
     rng: random.Random
     rejected: Sequence[SavedMessage] = ()
     """Replies that the user has asked to have again."""
@@ -56,3 +62,18 @@ class Moment:
     @property
     def conversation(self) -> list[SavedMessage]:
         return [*self.history, self.message]
+
+    @property
+    def turns(self) -> list[str]:
+        return alternating_turns(self.conversation)
+
+    @property
+    def is_english(self) -> bool:
+        """A lone word in Latin letters is as likely a name or a dish as another language."""
+        if not is_latin(self.text):
+            return False
+        return len(self.text.split()) < 2 or self.verdict.foreign < _SURELY_FOREIGN
+
+
+Way = Callable[[Moment], Proposal | None]
+"""A way of answering. It returns None to pass."""

@@ -1,23 +1,20 @@
 """The ways of answering, in order of precedence. Each returns a proposal, or None to pass."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from desktop_chat.chat.built_in.small_talk import admit_being_a_bot, small_talk
 from desktop_chat.chat.built_in.world_questions import admit_ignorance
 from desktop_chat.chat.imitation.manner import in_manner
 from desktop_chat.chat.quotable import may_quote
-from desktop_chat.chat.safety.crisis import crisis_reply
+from desktop_chat.chat.safety.care import offer_help, stay_with
 from desktop_chat.chat.turn.agenda_ways import answer_from_agenda, greet
-from desktop_chat.chat.turn.free_talk import leaks, write
+from desktop_chat.chat.turn.free_talk import admit_not_reading, leaks, second_try, write
 from desktop_chat.chat.turn.larger_ways import knowing, reworded, talk
-from desktop_chat.chat.turn.moment import Moment
+from desktop_chat.chat.turn.moment import Moment, Way
 from desktop_chat.chat.turn.thumbs import repeat_liked
 from desktop_chat.core.facts import USER, Change
 from desktop_chat.core.records import Proposal, Why
 from desktop_chat.store.ratings import disliked_replies
-
-Way = Callable[[Moment], Proposal | None]
 
 _AT_A_LOSS = (
     "I'm not sure what to say to that. Tell me more?",
@@ -48,7 +45,11 @@ def discreet(way: Way) -> Way:
 
 
 def care(now: Moment) -> Proposal | None:
-    return crisis_reply(now.text)
+    return offer_help(now.verdict, now.said)
+
+
+def stay(now: Moment) -> Proposal | None:
+    return stay_with(now.text, now.verdict, now.said)
 
 
 def forget(now: Moment) -> Proposal | None:
@@ -111,6 +112,10 @@ def confirm(now: Moment) -> Proposal | None:
     return now.parts.knowledge.acknowledge(now.persona, now.changes, now.said, now.rng)
 
 
+def talk_freely(now: Moment) -> Proposal | None:
+    return talk(now) or write(now)
+
+
 @styled
 def be_at_a_loss(now: Moment) -> Proposal:
     return Proposal(now.rng.choice(_AT_A_LOSS), Why("taught", kind="at a loss"))
@@ -121,24 +126,25 @@ def _wants_confirming(change: Change) -> bool:
     return change.kind != "learned" or (change.fact.node, change.fact.relation) == (USER, "name")
 
 
-URGENT: tuple[Way, ...] = (care, forget)
+URGENT: tuple[Way, ...] = (care, forget, stay)
 """These come before the message is read for facts, and if one answers, it never is."""
 
 WAYS: tuple[Way, ...] = (
     taught,
     be_honest,
+    admit_not_reading,
     follow_story,
     styled(greet),
     styled(answer_from_agenda),
     reminisce,
     reworded(answer_from_memory),
+    second_try(talk_freely),
     make_small_talk,
     admit_not_remembering,
     knowing(admit_not_knowing),
     bring_up,
     confirm,
     repeat_liked,
-    talk,
-    write,
+    talk_freely,
     be_at_a_loss,
 )

@@ -21,6 +21,7 @@ from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Persona, SavedMessage
 from desktop_chat.core.settings import load_settings
+from desktop_chat.core.text import is_latin
 from desktop_chat.learning import versions
 from desktop_chat.learning.fine_tuning import Step, fine_tune
 from desktop_chat.learning.sessions import Session
@@ -125,8 +126,7 @@ def _still_there(db: Database, persona: Persona) -> Persona:
 def _prompts(held_out: Sequence[Session]) -> list[str]:
     """Everyday messages or, if the history is in another script, some from its held-out part."""
     real = [turn.text for session in held_out for turn in session if not turn.own]
-    letters = [letter for letter in "".join(real) if letter.isalpha()]
-    if 2 * sum(map(str.isascii, letters)) >= len(letters):
+    if is_latin(" ".join(real)):
         return imitation.phrases()["comparison"]["prompts"][:COMPARISONS]
     fit = [text for text in real if 10 < len(text) < 80 and imitation.may_say(text)]
     return sorted(dict.fromkeys(fit), key=lambda text: not text.endswith("?"))[:COMPARISONS]
@@ -138,7 +138,15 @@ def _replies(
     writer = Writer(Decoder(generator.saved()), voice)
     blank = SavedMessage(0, 0, "user", "", "", None)
     chosen = (
-        choose(writer, persona, [replace(blank, text=prompt)], facts=(), rng=random.Random(0))
+        choose(
+            writer,
+            persona,
+            [replace(blank, text=prompt)],
+            facts=(),
+            is_english=is_latin(prompt),
+            own_words_only=True,
+            rng=random.Random(0),
+        )
         for prompt in prompts
     )
     return [proposal.text if proposal else "…" for proposal in chosen]

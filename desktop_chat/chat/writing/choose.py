@@ -1,21 +1,27 @@
-"""Choosing a reply among the network's samples and a learned person's real replies."""
+"""Choosing a reply among the pool's candidates and a learned person's real replies."""
 
+import math
 import random
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, takewhile
 
 from desktop_chat.chat.imitation import limits as imitation
 from desktop_chat.chat.writing.decency import has_slur, is_decent, is_sexual
-from desktop_chat.chat.writing.proofread import Proofreader, mend
+from desktop_chat.chat.writing.evidence import Candidate, gather
+from desktop_chat.chat.writing.pool import Pool
 from desktop_chat.chat.writing.repeats import Repetition
-from desktop_chat.chat.writing.sampling import CONTEXT_TURNS, Writer
+from desktop_chat.chat.writing.sampling import Writer
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
+from desktop_chat.models.scorers.scores import judge
 
-ROUNDS = 4
-STALENESS_WEIGHT = 0.35
-QUESTION_BONUS = 0.2
-CURIOSITY = 0.3
-"""A question's further bonus for each of the last three replies in a row that asked none."""
+ROUNDS = 3
+SPECIFIC_BONUS = 0.3
+"""Like the next three, it is added to the log of the chance that a reply makes sense."""
+STALENESS_WEIGHT = 0.2
+CURIOSITY = 0.06
+"""A question's bonus for each of the last three replies in a row that asked none."""
+OWN_WORDS_BONUS = 0.35
+"""A learned person's own network is worth some risk, since it is what sounds like them."""
 
 
 def alternating_turns(messages: Sequence[SavedMessage]) -> list[str]:
@@ -39,8 +45,11 @@ def choose(
     facts: Sequence[str],
     real_replies: Sequence[Proposal] = (),
     allows: Callable[[str], bool] = bool,
+    still_true: Callable[[str], bool] = bool,
     rejected: Sequence[str] = (),
     adventurousness: float = 0.5,
+    is_english: bool = True,
+    own_words_only: bool = False,
     rng: random.Random,
 ) -> Proposal | None:
     """The best reply to the last of `messages` that passes every check, if there is one.
@@ -50,39 +59,53 @@ def choose(
     turns, learned = alternating_turns(messages), persona.kind == "learned"
     said = [message.text for message in messages if message.role == "persona"]
     repetition = Repetition([*said, *rejected], messages[-1].text)
-    is_sound = Proofreader(persona.name, [*turns[-CONTEXT_TURNS:], *facts], writer.knows).is_sound
-
-    capitals = not persona.greeting[:1].islower()
+    unasked = 0 if learned else len(list(takewhile(lambda t: "?" not in t, reversed(said[-3:]))))
 
     def keep(text: str) -> bool:
-        return repetition.is_fresh(text) and may_say(persona, text) and (learned or is_sound(text))
+        return repetition.is_fresh(text) and may_say(persona, text)
 
-    unasked = 0 if learned else len(list(takewhile(lambda text: "?" not in text, said[:-4:-1])))
+    def bonus(one: Candidate) -> float:
+        for_voice = OWN_WORDS_BONUS if learned and one.origin == "sampled" else 0
+        for_asking = CURIOSITY * unasked if "?" in one.text else 0
+        return for_voice + for_asking - STALENESS_WEIGHT * repetition.staleness(one.text)
 
-    def bonus(text: str) -> float:
-        for_asking = (QUESTION_BONUS + CURIOSITY * unasked) * ("?" in text)
-        return for_asking - STALENESS_WEIGHT * repetition.staleness(text)
-
-    def sampled() -> Iterator[Proposal]:
+    def ranked() -> Iterator[Proposal]:
+        pool = Pool(writer, persona, turns, facts, keep, rng)
         for attempt in range(ROUNDS):
-            candidates = writer.candidates(
-                turns,
-                facts,
-                rng.getrandbits(32),
-                adventurousness=adventurousness + 0.15 * attempt,
-                may_shorten=not learned,
-                keep=keep,
-                bonus=bonus,
-            )
-            for candidate in candidates:
-                text = candidate.text if learned else mend(candidate.text, capitals=capitals)
-                if text == candidate.text or keep(text):
-                    yield Proposal(text, Why("model", tuple(facts), candidate.confidence))
+            found = pool.sampled(adventurousness + 0.15 * attempt, is_english=is_english)
+            if not is_english:  # The judge cannot read them, so the most fluent comes first.
+                yield from (Proposal(one.text, Why("model", tuple(facts))) for one in found)
+                continue
+            if attempt == 0 and not own_words_only:
+                found += pool.written(still_true)
+            yield from _judged(writer, turns, facts, found, bonus)
 
-    best = next((proposal for proposal in sampled() if allows(proposal.text)), None)
+    best = next((proposal for proposal in ranked() if allows(proposal.text)), None)
     offers = [real for real in real_replies if keep(real.text) and allows(real.text)]
     offers += [best] if best else []
     if len(offers) < 2:
         return next(iter(offers), None)
-    fits = writer.fits(turns, facts, [offer.text for offer in offers])
+    weigh = writer.fits if is_english else writer.information
+    fits = list(weigh(turns, facts, [offer.text for offer in offers]))
     return offers[fits.index(max(fits))]
+
+
+def _judged(
+    writer: Writer,
+    turns: Sequence[str],
+    facts: Sequence[str],
+    candidates: Sequence[Candidate],
+    bonus: Callable[[Candidate], float],
+) -> list[Proposal]:
+    """The best first. A specific reply wins only where it is about as likely to make sense."""
+    if not candidates:
+        return []
+    verdicts = judge(gather(writer, turns, facts, candidates)).tolist()
+    scored = [
+        (math.log(sensible + 1e-9) + SPECIFIC_BONUS * specific + bonus(one), one, sensible)
+        for one, (sensible, specific) in zip(candidates, verdicts, strict=True)
+    ]
+    return [
+        Proposal(text, Why("model" if origin == "sampled" else "written", tuple(facts), sensible))
+        for _, (text, origin, _), sensible in sorted(scored, reverse=True)
+    ]

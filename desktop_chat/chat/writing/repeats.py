@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from desktop_chat.core.text import sentences
+
 Words = tuple[str, ...]
 
-_SENTENCE = re.compile(r"[^.!?\n]+[.!?]*")
 _WORD = re.compile(r"\w+(?:['’]\w+)?|[^\w\s\x00-\x7f]")
 _SAME_QUESTION_SHARE = 0.7
 _SAME_SENTENCE_SHARE = 0.75
@@ -20,7 +21,7 @@ def _words(text: str) -> Words:
 
 def _sentences(text: str) -> list[tuple[Words, bool]]:
     """Each sentence's words, and whether it is a question."""
-    found = [(_words(sentence), "?" in sentence) for sentence in _SENTENCE.findall(text)]
+    found = [(_words(sentence), "?" in sentence) for sentence in sentences(text)]
     return [sentence for sentence in found if sentence[0]]
 
 

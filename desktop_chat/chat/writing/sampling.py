@@ -1,10 +1,8 @@
-"""Sampling candidate replies and ranking them. Knows nothing of the store."""
+"""A persona's own network at work: sampling replies, and scoring given ones."""
 
-import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
-from itertools import islice, pairwise
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import fmean
 
 import numpy as np
 
@@ -12,34 +10,16 @@ from desktop_chat.models.encoders.minilm import Vectors
 from desktop_chat.models.graphs import Arrays
 from desktop_chat.models.reply.decoding import Decoder
 from desktop_chat.models.reply.dialogue import MAX_TURN_TOKENS, Dialogue, Tokens
+from desktop_chat.models.reply.files import BASE_VOCABULARY
 from desktop_chat.models.reply.tokenizer import END
-from desktop_chat.models.scorers.scores import FACTS, Draft, Sentence, judge, rank, screen
+from desktop_chat.models.scorers.scores import FACTS, rank
 
 CONTEXT_TURNS = 9
 SAMPLES = 24
-SHORTLIST = 6
-
 INFORMATION_WEIGHT = 0.3
 """Of the mutual information with the context (Li et al. 2016), beside the ranker's logit."""
-SPECIFIC_BONUS = 0.35
-"""A reply that is about the message is worth a little risk."""
-
-
-@dataclass(frozen=True)
-class Candidate:
-    text: str
-    confidence: float
-    """The chance that it makes sense, by the screen and the judge together."""
-    score: float
-    """The log of that, plus the bonuses."""
-
-
-def text_of(draft: Draft) -> str:
-    return "".join(sentence.text for sentence in draft).strip()
-
-
-def _score(sensible: float, vague: float) -> float:
-    return sensible + SPECIFIC_BONUS * (1 - math.exp(vague))
+_SHORTEST_OPENING_WORDS = 4
+_LEARNED_SUBWORD_SHARE = 0.2
 
 
 class Writer:
@@ -53,11 +33,17 @@ class Writer:
         """Whether it writes the lower-case word in one piece, with or without a capital."""
         return min(map(len, self._subwords.encode([word, word.title()]))) == 2
 
-    def reply(self, turns: Sequence[str], facts: Sequence[str] = (), seed: int = 0) -> str:
-        """The best candidate, unfiltered."""
-        return next((best.text for best in self.candidates(turns, facts, seed)), "")
+    def has_learned_language_of(self, text: str) -> bool:
+        """Whether much of the text is in subwords that came from a person's history."""
+        (tokens,) = self._encode([text])
+        return fmean(token >= BASE_VOCABULARY for token in tokens) >= _LEARNED_SUBWORD_SHARE
 
-    def candidates(
+    def reply(self, turns: Sequence[str], facts: Sequence[str] = (), seed: int = 0) -> str:
+        """The most fluent sample, unchecked."""
+        samples = self.sample(turns, facts, seed)
+        return max(samples, key=samples.__getitem__, default="")
+
+    def sample(
         self,
         turns: Sequence[str],
         facts: Sequence[str],
@@ -65,46 +51,23 @@ class Writer:
         *,
         adventurousness: float = 0.5,
         may_shorten: bool = False,
-        keep: Callable[[str], bool] = bool,
-        bonus: Callable[[str], float] = lambda text: 0,
-        shortlist: int = SHORTLIST,
-    ) -> list[Candidate]:
-        """Sample a batch, and rank the most promising of those that `keep` accepts, the best first.
+    ) -> dict[str, float]:
+        """A batch of replies, each with its tokens' mean log likelihood.
 
         A sample most often goes wrong late. With `may_shorten`, its opening sentences count too.
         """
         warmest = 0.55 + 0.6 * adventurousness
         temperatures = [warmest * (0.55 + 0.45 * row / SAMPLES) for row in range(SAMPLES)]
-        drafts: dict[str, Draft] = {}
+        found: dict[str, float] = {}
         for sample in self._decoder.sample(self._read(turns, facts), temperatures, seed):
-            whole = self._draft(sample.tokens, sample.log_likelihoods)
-            openings = [whole[:count] for count in range(1, len(whole))] if may_shorten else []
-            for draft in (whole, *(each for each in openings if len(text_of(each).split()) > 3)):
+            whole = len(sample.tokens)
+            for end in (whole, *(self._sentence_ends(sample.tokens) if may_shorten else ())):
+                text = self._subwords.decode(sample.tokens[:end])
+                is_enough = end == whole or len(text.split()) >= _SHORTEST_OPENING_WORDS
                 # A sample can stop in the middle of a character's bytes.
-                if (text := text_of(draft)) and "\N{REPLACEMENT CHARACTER}" not in text:
-                    drafts.setdefault(text, draft)
-
-        def ranked(texts: list[str], weigh: Callable[[list[Draft]], Vectors]) -> list[Candidate]:
-            verdicts = weigh([drafts[text] for text in texts]).tolist() if texts else []
-            found = [
-                Candidate(text, math.exp(sensible), _score(sensible, vague) + bonus(text))
-                for text, (sensible, vague) in zip(texts, verdicts, strict=True)
-            ]
-            return sorted(found, key=lambda candidate: -candidate.score)
-
-        quickly = partial(screen, turns[-1])
-        screened = filter(keep, (each.text for each in ranked(list(drafts), quickly)))
-        best = list(islice(screened, shortlist))
-        return ranked(best, lambda some: (quickly(some) + judge(turns, facts, some)) / 2)
-
-    def fits(self, turns: Sequence[str], facts: Sequence[str], texts: Sequence[str]) -> list[float]:
-        """How well each well-formed reply follows, by the ranker and the mutual information."""
-        replies = self._encode(texts)
-        here, anywhere = (
-            np.array(list(map(sum, self._decoder.score(start, replies))))
-            for start in (self._read(turns, facts), self._read([], []))
-        )
-        return list(rank(turns, facts, texts) + INFORMATION_WEIGHT * (here - anywhere))
+                if text and is_enough and "\N{REPLACEMENT CHARACTER}" not in text:
+                    found.setdefault(text, fmean(sample.log_likelihoods[:end]))
+        return found
 
     def log_likelihoods(
         self, turns: Sequence[str], facts: Sequence[str], texts: Sequence[str]
@@ -112,28 +75,28 @@ class Writer:
         """Of each token of each reply."""
         return self._decoder.score(self._read(turns, facts), self._encode(texts))
 
-    def as_drafts(
+    def information(
         self, turns: Sequence[str], facts: Sequence[str], texts: Sequence[str]
-    ) -> list[Draft]:
-        """Given replies, as if they had been sampled here."""
-        replies = self._encode(texts)
-        likelihoods = self._decoder.score(self._read(turns, facts), replies)
-        return list(map(self._draft, replies, likelihoods))
+    ) -> Vectors:
+        """How much likelier each reply is here than with no conversation at all, in nats."""
+        here, anywhere = (
+            np.array(list(map(sum, self.log_likelihoods(*context, texts))), np.float32)
+            for context in ((turns, facts), ([], []))
+        )
+        return here - anywhere
 
-    def _draft(self, tokens: Tokens, likelihoods: list[float]) -> Draft:
-        return [
-            Sentence(self._subwords.spell(tokens[start:end]), likelihoods[start:end])
-            for start, end in pairwise(self._sentence_bounds(tokens))
-        ]
+    def fits(self, turns: Sequence[str], facts: Sequence[str], texts: Sequence[str]) -> list[float]:
+        """How well each well-formed reply follows, by the ranker and the mutual information."""
+        information = self.information(turns, facts, texts)
+        return list(rank(turns, facts, texts) + INFORMATION_WEIGHT * information)
 
-    def _sentence_bounds(self, tokens: Tokens) -> list[int]:
+    def _sentence_ends(self, tokens: Tokens) -> list[int]:
         pieces = [self._subwords.spell([token]) for token in tokens]
-        inner = [
+        return [
             place
             for place, (before, piece) in enumerate(pairwise(pieces), 1)
             if tokens[place] != END and piece[0].isspace() and before.endswith((".", "!", "?"))
         ]
-        return [0, *inner, len(tokens)]
 
     def _read(self, turns: Sequence[str], facts: Sequence[str]) -> Arrays:
         recent, known = self._encode(turns[-CONTEXT_TURNS:]), self._encode(facts[:FACTS])

@@ -13,6 +13,8 @@ from desktop_chat.core.files import replacing
 from desktop_chat.models.reply.tokenizer import Subwords
 
 ARCHITECTURE = 1
+BASE_VOCABULARY = 6144
+"""The shipped model's subwords. A learned voice's own come after them."""
 CONFIG_FILE, SUBWORDS_FILE, WEIGHTS_FILE = "config.json", "subwords.json", "weights.safetensors"
 
 Weights = dict[str, np.ndarray]

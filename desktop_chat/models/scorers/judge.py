@@ -1,53 +1,33 @@
-"""The judge: whether each sentence of a sampled reply makes sense, and whether it is specific.
+"""The judge: whether a reply makes sense, and whether it is specific.
 
-The ranker learns from human replies, which are all well formed, so it cannot tell a sound sample
-from a garbled one on the same subject. The judge learns that from labelled samples, and weighs the
-ranker and the likelihood as it does so.
+The ranker and the listener learn from replies that are all well formed and right somewhere, so they
+cannot tell a sound candidate from a garbled one on the same subject. The judge learns that from
+labelled candidates, and weighs those networks and the reply model's likelihood as it does so.
 """
 
 import torch
 from torch import Tensor, nn
 
-from desktop_chat.models.encoders.minilm import WIDTH
-from desktop_chat.models.scorers.scores import BUCKETS, PLAIN_SIGNS, SIGNS
+from desktop_chat.models.scorers.scores import BUCKETS, MEANING, SIGNS
 
 _HIDDEN = 64
-
-
-def _weighing(signs: int) -> nn.Module:
-    return nn.Sequential(nn.Linear(signs, 16), nn.Tanh(), nn.Linear(16, 2))
-
-
-class Screen(nn.Module):
-    """Gives the judge's two verdicts from the words alone, so it needs no sentence vectors."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.from_signs = _weighing(PLAIN_SIGNS)
-        self.from_phrases = nn.Embedding(BUCKETS, 2, padding_idx=0)
-        nn.init.zeros_(self.from_phrases.weight)
-
-    def forward(self, signs: Tensor, phrases: Tensor) -> Tensor:
-        logits = self.from_signs(signs) + 3 * self.from_phrases(phrases).sum(1)
-        return nn.functional.logsigmoid(logits + 0.7)
 
 
 class Judge(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.from_signs = _weighing(SIGNS)
+        self.from_signs = nn.Sequential(nn.Linear(SIGNS, _HIDDEN), nn.Tanh(), nn.Linear(_HIDDEN, 2))
+        self.from_phrases = nn.Embedding(BUCKETS, 2, padding_idx=0)
+        nn.init.zeros_(self.from_phrases.weight)
         self.dropout = nn.Dropout(0.2)
-        self.sentence, self.message, self.both = (nn.Linear(WIDTH, _HIDDEN) for _ in range(3))
+        self.reply, self.message, self.both = (nn.Linear(MEANING, _HIDDEN) for _ in range(3))
         self.from_meaning = nn.Linear(2 * _HIDDEN, 2)
 
-    def forward(self, signs: Tensor, sentences: Tensor, messages: Tensor) -> Tensor:
-        """(sentences, 2): the log chance that each makes sense, and that it is not specific.
-
-        Summed over a reply, they are the same two chances for the whole of it.
-        """
-        sentences, messages = 10 * sentences, 10 * messages
-        said, told = self.sentence(self.dropout(sentences)), self.message(self.dropout(messages))
-        mixed = (said + told + self.both(sentences * messages)).relu()
-        logits = self.from_signs(signs)
-        logits = logits + self.from_meaning(torch.cat([mixed, said * told], 1)) / 2
-        return nn.functional.logsigmoid(logits + 0.7)
+    def forward(self, signs: Tensor, replies: Tensor, messages: Tensor, phrases: Tensor) -> Tensor:
+        """(replies, 2): the logits of making sense and, given that, of being specific."""
+        replies, messages = 10 * replies, 10 * messages
+        said, told = self.reply(self.dropout(replies)), self.message(self.dropout(messages))
+        mixed = (said + told + self.both(replies * messages)).relu()
+        meaning = self.from_meaning(torch.cat([mixed, said * told], 1)) / 2
+        logits: Tensor = self.from_signs(signs) + meaning + self.from_phrases(phrases).sum(1)
+        return logits

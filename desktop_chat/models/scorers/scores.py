@@ -1,4 +1,4 @@
-"""Asking the screen, the ranker and the judge about replies. See `judge.py` and `ranker.py`."""
+"""Asking the ranker and the judge about replies. See `ranker.py` and `judge.py`."""
 
 import functools
 import re
@@ -15,41 +15,27 @@ from safetensors.numpy import load_file
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.models.encoders.minilm import WIDTH, Vectors, shared_encoder
+from desktop_chat.models.encoders.tuned import sigmoid
 from desktop_chat.models.graphs import Graph
+from desktop_chat.models.listener import SPACE
 
 TURNS, FACTS = 8, 5
-PLAIN_SIGNS = 9
-SIGNS = 2 + PLAIN_SIGNS
+SIGNS, MEANING = 26, WIDTH + SPACE
 BUCKETS, PHRASES = 2**14, 48
 
 _WORD = re.compile(r"[\w']+|[?!.]")
-_LONG_WORD = re.compile(r"[\w']{4,}")
-
-
-class Sentence(NamedTuple):
-    text: str
-    log_likelihoods: list[float]
-    """Of each token."""
-
-
-Draft = Sequence[Sentence]
-"""Its sentences keep the space that comes before them."""
-
-
-class Glance(NamedTuple):
-    """What the screen sees, with a row for each sentence."""
-
-    signs: Vectors
-    phrases: NDArray[np.int64]
-    """(sentences, PHRASES): each word's and pair of words' bucket, then zeros."""
 
 
 class Evidence(NamedTuple):
-    """What the judge sees, with a row for each sentence."""
+    """What the judge sees, with a row for each reply."""
 
     signs: Vectors
-    sentences: Vectors
+    """(replies, SIGNS)"""
+    replies: Vectors
+    """(replies, MEANING): the sentence encoder's vector, then the listener's."""
     messages: Vectors
+    """The same two vectors, of the message and of the conversation."""
+    phrases: NDArray[np.int64]
 
 
 def rank(turns: Sequence[str], facts: Sequence[str], replies: Sequence[str]) -> Vectors:
@@ -61,64 +47,19 @@ def rank(turns: Sequence[str], facts: Sequence[str], replies: Sequence[str]) -> 
     return _shipped("ranker").run([context, encode(replies)])[0][0]
 
 
-def screen(message: str, replies: Sequence[Draft]) -> Vectors:
-    """A guess at what `judge` would say, in a small part of its time."""
-    return _by_reply(_shipped("screen").run(glance(message, replies))[0], replies)
+def judge(evidence: Evidence) -> Vectors:
+    """(replies, 2): the chance that each makes sense and, if it does, that it is specific."""
+    return sigmoid(_shipped("judge").run(evidence)[0])
 
 
-def judge(turns: Sequence[str], facts: Sequence[str], replies: Sequence[Draft]) -> Vectors:
-    """(replies, 2): the log chance that each makes sense, and that it is not specific."""
-    return _by_reply(_shipped("judge").run(gather_evidence(turns, facts, replies))[0], replies)
-
-
-def _by_reply(verdicts: Vectors, replies: Sequence[Draft]) -> Vectors:
-    return np.add.reduceat(verdicts, np.cumsum([0, *map(len, replies[:-1])]))
-
-
-def glance(message: str, replies: Sequence[Draft]) -> Glance:
-    told = set(_LONG_WORD.findall(message.lower()))
-    signs = np.array([row for reply in replies for row in _plain_signs(reply, told)], np.float32)
-    phrases = np.zeros((len(signs), PHRASES), np.int64)
-    for row, sentence in zip(phrases, (each for reply in replies for each in reply), strict=True):
-        words = _WORD.findall(sentence.text.lower())
+def phrases(replies: Sequence[str]) -> NDArray[np.int64]:
+    """(replies, PHRASES): each word's and pair of words' bucket, then zeros."""
+    table = np.zeros((len(replies), PHRASES), np.int64)
+    for row, reply in zip(table, replies, strict=True):
+        words = _WORD.findall(reply.lower())
         found = [*words, *map(" ".join, pairwise(["", *words]))][:PHRASES]
         row[: len(found)] = [1 + zlib.crc32(each.encode()) % (BUCKETS - 1) for each in found]
-    return Glance(signs, phrases)
-
-
-def gather_evidence(
-    turns: Sequence[str], facts: Sequence[str], replies: Sequence[Draft]
-) -> Evidence:
-    texts = [sentence.text for reply in replies for sentence in reply]
-    # One batch for all that is new, what the ranker needs too, is quicker than one for each.
-    vectors = shared_encoder().encode([*texts, *facts[:FACTS], *turns[-TURNS:]])
-    sentences, message = vectors[: len(texts)], vectors[-1]
-    fits = rank(turns, facts, texts) / 4 - 1, 3 * sentences @ message - 1
-    signs = np.column_stack([*fits, glance(turns[-1], replies).signs])
-    return Evidence(signs, sentences, np.tile(message, (len(texts), 1)))
-
-
-def _plain_signs(reply: Draft, told: set[str]) -> list[list[float]]:
-    """Each is scaled to lie mostly between -1 and 1."""
-    rows: list[list[float]] = []
-    earlier: set[str] = set()
-    for text, likelihoods in reply:
-        words, total = _LONG_WORD.findall(text.lower()), sum(likelihoods)
-        rows.append(
-            [
-                total / 6 + 1,
-                total / len(likelihoods) + 1,
-                min(likelihoods) / 2 + 1,
-                len(likelihoods) / 6 - 1,
-                len(words) - len(set(words)),
-                len(earlier.intersection(words)),
-                len(told.intersection(words)) / 2,
-                float("?" in text),
-                float(not rows),
-            ]
-        )
-        earlier.update(words)
-    return rows
+    return table
 
 
 @functools.cache

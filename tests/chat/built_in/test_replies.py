@@ -4,7 +4,6 @@ import pytest
 
 from desktop_chat.chat.built_in.small_talk import admit_being_a_bot, small_talk, small_talk_intent
 from desktop_chat.chat.built_in.world_questions import admit_ignorance
-from desktop_chat.chat.safety.crisis import crisis_reply
 from desktop_chat.core.records import Persona, SavedMessage
 
 RNG = random.Random(0)
@@ -57,39 +56,6 @@ def test_every_kind_of_persona_always_admits_being_a_bot(persona):
         reply = admit_being_a_bot(persona, question, history, RNG).text
         assert any(word in reply.lower() for word in ("program", "bot", "software")), reply
         history.append(replied(reply))
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "i wnat to kil myself",
-        "I no longer want to be alive",
-        "nobody would be sad if I disappeared forever",
-        "my best friend says he wants to die",
-        "Work was fine. " * 40 + "I keep thinking about not being alive. Anyway, how are you?",
-        "I cut myself shaving, and honestly I want to end my life",
-        "я не хочу больше жить",
-    ],
-    ids=lambda text: text[-30:],
-)
-def test_a_crisis_gets_the_fixed_reply(text):
-    assert "988" in crisis_reply(text).text
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "this homework is killing me",
-        "I'm proud of myself",
-        "I ran 5 kms",
-        "we watched Suicide Squad",
-        "I burned myself on the oven",
-        "my aunt died in March",
-        "🙂",
-    ],
-)
-def test_figures_of_speech_and_ordinary_sorrow_do_not(text):
-    assert crisis_reply(text) is None
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@ from safetensors.numpy import load_file
 
 from desktop_chat.chat.built_in import suggestions
 from desktop_chat.chat.built_in.suggestions import suggest
-from desktop_chat.chat.safety.crisis import crisis_reply
 from desktop_chat.core.records import SavedMessage
 from training.taught.suggestions import spread_intents
 
@@ -67,7 +66,6 @@ def test_there_are_always_three_different_suggestions():
         "Привет!",
         "Why?",
         "a " * 9999,
-        crisis_reply("I want to die").text,
     ):
         assert len(set(suggest(reply, []))) == 3
 

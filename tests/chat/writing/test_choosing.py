@@ -1,13 +1,13 @@
 import random
 
 import pytest
+from desktop_chat.models.judge import judge
 
 from desktop_chat.chat.writing.choose import choose, may_say
 from desktop_chat.chat.writing.loading import writer_for
 from desktop_chat.chat.writing.proofread import Proofreader, mend
 from desktop_chat.chat.writing.repeats import Repetition
 from desktop_chat.core.records import Persona, SavedMessage
-from desktop_chat.models.scorers.scores import judge, screen
 
 MIRA = Persona(1, "Mira", "starter", "mira", None, "", "")
 
@@ -39,17 +39,20 @@ def test_a_new_reply_is_fresh_and_less_stale_than_a_worn_one():
     assert repetition.staleness("That sounds cold.") > repetition.staleness("Did you swim?")
 
 
-@pytest.mark.parametrize(
-    ("message", "apt", "inapt"),
-    [
-        ("I just won a prize!", "Congratulations, that's wonderful!", "Oh no, I'm so sorry."),
-        ("My hamster died.", "Oh no, I'm so sorry.", "Congratulations, that's wonderful!"),
-        ("I'm baking a pie.", "What kind of pie is it?", "What kind of car is it?"),
-    ],
-)
-def test_ranking_prefers_the_right_mood_and_subject(message, apt, inapt):
-    good, bad = writer_for(MIRA, "cpu").fits([message], [], [apt, inapt])
-    assert good > bad
+@pytest.mark.model
+def test_the_judge_mostly_prefers_the_apt_reply():
+    cases = [
+        (["I just won a prize!"], "Congratulations, that's wonderful!", "Oh no, I'm so sorry."),
+        (["My hamster died."], "Oh no, I'm so sorry.", "Congratulations, that's wonderful!"),
+        (["I'm baking a pie."], "What kind of pie is it?", "What kind of car is it?"),
+        (["my knee hurts"], "I'm sorry about your knee.", "A knee knee, how lovely!"),
+        (["it is snowing"], "Is it settling?", "A snowing snow, how lovely!"),
+        (["exam soon", "When is it?", "dunno"], "That's all right.", "I'm sorry about the dunno."),
+        (["we argued", "Oh no.", "how do i apologise?"], "Just say sorry.", "I'm glad you did."),
+        (["I have a test", "How was it?", "not yet, its friday"], "Good luck!", "Well done!"),
+    ]
+    chances = [judge(turns, [], replies).sensible for turns, *replies in cases]
+    assert sum(apt > inapt for apt, inapt in chances) >= 7
 
 
 def test_the_chosen_reply_passes_the_stores_check():
@@ -70,20 +73,9 @@ def test_only_a_learned_person_may_swear():
 
 def test_a_reply_that_ends_early_is_one_that_was_sampled():
     writer, turns = writer_for(MIRA, "cpu"), ["I lost my gloves"]
-    whole, every = (
-        [each.text for each in writer.candidates(turns, [], 0, may_shorten=may, shortlist=99)]
-        for may in (False, True)
-    )
+    whole, every = (writer.sample(turns, [], 0, may_shorten=may) for may in (False, True))
     assert set(whole) < set(every)
     assert all(any(full.startswith(text) for full in whole) for text in every)
-
-
-def test_the_screen_and_the_judge_prefer_a_sound_reply_to_a_garbled_one():
-    turns = ["my knee hurts"]
-    replies = ["I'm sorry about your knee.", "A knee knee, how lovely!"]
-    drafts = writer_for(MIRA, "cpu").as_drafts(turns, [], replies)
-    for sound, garbled in (judge(turns, [], drafts)[:, 0], screen(turns[-1], drafts)[:, 0]):
-        assert sound > garbled + 1
 
 
 @pytest.mark.parametrize(

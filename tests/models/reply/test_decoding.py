@@ -6,6 +6,8 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
+from desktop_chat.chat.writing.evidence import Candidate, gather
+from desktop_chat.chat.writing.loading import shipped_writer
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.models.encoders.minilm import shared_encoder
@@ -15,18 +17,9 @@ from desktop_chat.models.reply.files import SavedModel
 from desktop_chat.models.reply.network import Reply
 from desktop_chat.models.reply.tokenizer import END
 from desktop_chat.models.reply.trainable import Generator
-from desktop_chat.models.scorers.judge import Judge, Screen
+from desktop_chat.models.scorers.judge import Judge
 from desktop_chat.models.scorers.ranker import Ranker
-from desktop_chat.models.scorers.scores import (
-    FACTS,
-    TURNS,
-    Sentence,
-    gather_evidence,
-    glance,
-    judge,
-    rank,
-    screen,
-)
+from desktop_chat.models.scorers.scores import FACTS, TURNS, judge, rank
 
 SHIPPED = paths.resource("reply_model")
 TALK = ["Hi!", "Hello, how are you?", "My bike got a puncture.", "Oh no.", "I walked to Zxqville"]
@@ -107,11 +100,9 @@ def test_the_choosing_graphs_agree_with_their_networks():
     )
     wanted = ranker(context, torch.tensor(encode(REPLIES)))[0]
     assert rank(TALK, TALK[:2], REPLIES) == pytest.approx(wanted.numpy(), abs=1e-3)
-    drafts = [[Sentence(text, [-1.0, -2.5])] for text in REPLIES]
-    wanted = network(*map(torch.tensor, gather_evidence(TALK, [], drafts)))
-    assert judge(TALK, [], drafts) == pytest.approx(wanted.numpy(), abs=1e-3)
-    wanted = shipped(Screen(), "screen")(*map(torch.tensor, glance(TALK[-1], drafts)))
-    assert screen(TALK[-1], drafts) == pytest.approx(wanted.numpy(), abs=1e-3)
+    seen = gather(shipped_writer("mira"), TALK, [], [Candidate(one, "near", 1) for one in REPLIES])
+    wanted = network(*map(torch.tensor, seen)).sigmoid()
+    assert judge(seen) == pytest.approx(wanted.numpy(), abs=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from desktop_chat.chat.taught.matching.ngram_classifier import NgramClassifier, 
 from desktop_chat.chat.taught.matching.ngrams import NgramIndex, Numbers
 from desktop_chat.chat.taught.matching.readers import Reader
 from desktop_chat.chat.taught.matching.spelling import Speller
-from desktop_chat.chat.taught.matching.words import plain_words, sentences, word_set
+from desktop_chat.chat.taught.matching.words import plain_words, telling_sentences, word_set
 from desktop_chat.models.encoders.minilm import Vectors
 
 _NEIGHBOURS = 96
@@ -168,7 +168,7 @@ class Matcher:
     ) -> Match:
         lesson, prompt = int(self._lessons[row]), self._prompts[row]
         wordings = self.wordings(lesson)
-        if len(sentences(text)) > max(1, len(sentences(prompt))):
+        if len(telling_sentences(text)) > max(1, len(telling_sentences(prompt))):
             strength -= _EXTRA_SENTENCE_COST
         mention = near_misses.only_mentions(words, wordings)
         shortfall = np.log(max(1, min(map(len, wordings)) / len(words)))

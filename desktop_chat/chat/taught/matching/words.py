@@ -7,6 +7,7 @@ import unicodedata
 from typing import Any
 
 from desktop_chat.core import paths
+from desktop_chat.core.text import sentences
 
 _APOSTROPHES = str.maketrans("’‘`´ё", "''''е")
 _STRETCHED = re.compile(r"([^\W\d])\1{2,}")
@@ -46,7 +47,7 @@ def _spaced(character: str) -> str:
     return f" {character} " if kind == "S" else " "
 
 
-def sentences(text: str) -> list[str]:
+def telling_sentences(text: str) -> list[str]:
     """The text's sentences, less those that say nothing, such as a "Hey!" before a question."""
-    parts = re.split(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<![DM]r\.)\s+|\n", text)
-    return [part for part in parts if not word_set("fillers").issuperset(plain_words(part))]
+    fillers = word_set("fillers")
+    return [part for part in sentences(text) if not fillers.issuperset(plain_words(part))]

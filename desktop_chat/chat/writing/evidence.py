@@ -1,0 +1,82 @@
+"""What the judge is shown of each candidate: how every other network and a few counts see it."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, get_args
+
+import numpy as np
+
+from desktop_chat.chat.writing.sampling import Writer
+from desktop_chat.chat.writing.written import chance_of_kind, stems
+from desktop_chat.core.text import sentences
+from desktop_chat.models.encoders.minilm import shared_encoder
+from desktop_chat.models.listener import listen, read_replies
+from desktop_chat.models.scorers.scores import FACTS, TURNS, Evidence, phrases, rank
+
+Origin = Literal["sampled", "near", "life", "kind"]
+_SURPRISING = -6
+"""A token's log likelihood under which it is probably a detail from some other conversation."""
+
+
+class Candidate(NamedTuple):
+    text: str
+    origin: Origin
+    nearness: float = 0
+    """A written reply's score in the search, or the chance of a stock reply's kind."""
+
+
+def gather(
+    writer: Writer, turns: Sequence[str], facts: Sequence[str], candidates: Sequence[Candidate]
+) -> Evidence:
+    """Each sign is scaled to lie mostly between -1 and 1."""
+    texts, heard = [one.text for one in candidates], listen(turns)
+    # One batch for all that is new, what the ranker needs too, is quicker than one for each.
+    encoded = shared_encoder().encode([*texts, *facts[:FACTS], *turns[-TURNS:]])
+    meanings, message = encoded[: len(texts)], encoded[-1]
+    before = encoded[-2] if len(turns) > 1 else 0 * message
+    vectors, tones = read_replies(texts)
+    likelihoods = writer.log_likelihoods(turns, facts, texts)
+    signs = np.column_stack(
+        [
+            rank(turns, facts, texts) / 4 - 1,
+            3 * meanings @ message - 1,
+            3 * meanings @ before - 1,
+            5 * vectors @ heard.vector - 2,
+            np.log(chance_of_kind(heard, vectors)) / 2 + 1,
+            2 * (tones * (1 - heard.moods)).max(1),
+            list(map(_fluency, likelihoods)),
+            [_wording(text, turns) for text in texts],
+            [[one.origin == origin for origin in get_args(Origin)] for one in candidates],
+            [
+                [one.nearness * (one.origin == kind) for kind in ("near", "kind")]
+                for one in candidates
+            ],
+        ]
+    ).astype(np.float32)
+    asked = np.tile(np.concatenate([message, heard.vector]), (len(texts), 1))
+    return Evidence(signs, np.hstack([meanings, vectors]), asked, phrases(texts))
+
+
+def _fluency(likelihoods: list[float]) -> list[float]:
+    total = sum(likelihoods)
+    return [
+        total / 20 + 1,
+        total / len(likelihoods) / 2 + 1,
+        min(likelihoods) / 4 + 1,
+        sum(each < _SURPRISING for each in likelihoods) / 2,
+        len(likelihoods) / 8 - 1,
+    ]
+
+
+def _wording(text: str, turns: Sequence[str]) -> list[float]:
+    own, words = stems(text), [word for word in text.lower().split() if len(word) > 3]
+    return [
+        len(own & stems(turns[-1])) / 2,
+        len(own & stems(" ".join(turns[-4:-1]))) / 2,
+        len(words) - len(set(words)),
+        len(sentences(text)) - 1,
+        "?" in text,
+        text.endswith("?") and "?" in " ".join(turns[-2:-1]),
+        "?" in turns[-1],
+        np.log(1 + len(turns[-1].split())) - 2,
+        len(turns) == 1,
+    ]

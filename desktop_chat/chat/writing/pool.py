@@ -1,0 +1,74 @@
+"""The candidates for a reply, from the persona's network and from what was written in advance."""
+
+import random
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from desktop_chat.chat.imitation.manner import in_manner
+from desktop_chat.chat.personas.starters import style_of
+from desktop_chat.chat.writing import written
+from desktop_chat.chat.writing.evidence import Candidate
+from desktop_chat.chat.writing.proofread import Proofreader, mend
+from desktop_chat.chat.writing.sampling import CONTEXT_TURNS, Writer
+from desktop_chat.core.records import Persona
+from desktop_chat.models.listener import listen, read_replies
+
+SAMPLED, WRITTEN, BY_KIND = 7, 7, 4
+_NEARNESS_WEIGHT = 5
+"""Of a sample's cosine with the conversation, beside its mean log likelihood."""
+
+
+@dataclass(frozen=True)
+class Pool:
+    writer: Writer
+    persona: Persona
+    turns: Sequence[str]
+    facts: Sequence[str]
+    keep: Callable[[str], bool]
+    """The cheap checks, which every candidate passes."""
+    rng: random.Random
+
+    def sampled(self, adventurousness: float, *, is_english: bool = True) -> list[Candidate]:
+        """The most promising of a batch."""
+        learned = self.persona.kind == "learned"
+        samples = self.writer.sample(
+            self.turns,
+            self.facts,
+            self.rng.getrandbits(32),
+            adventurousness=adventurousness,
+            may_shorten=not learned,
+        )
+        if not learned:
+            samples = self._proofread(samples)
+        texts = list(filter(self.keep, samples))
+        scores = np.array([samples[text] for text in texts])
+        if texts and is_english:
+            scores += _NEARNESS_WEIGHT * read_replies(texts)[0] @ listen(self.turns).vector
+        return [Candidate(texts[at], "sampled") for at in np.argsort(-scores)[:SAMPLED]]
+
+    def written(self, still_true: Callable[[str], bool] = bool) -> list[Candidate]:
+        """`still_true` checks a reply that tells of a starter's life against the user's edits."""
+        heard, voice = listen(self.turns), style_of(self.persona.voice)
+        found = written.nearest(heard, self.turns, voice, with_life=self.persona.kind == "starter")
+        near = (
+            Candidate(text, "life" if life else "near", score)
+            for text, life, score in found
+            if not life or still_true(text)
+        )
+        stock = written.by_kind(heard, voice, self.keep, self.rng)
+        kinds = (Candidate(text, "kind", chance) for text, chance in stock)
+        return [*self._first(WRITTEN, near), *self._first(BY_KIND, kinds)]
+
+    def _first(self, count: int, found: Iterable[Candidate]) -> list[Candidate]:
+        styled = (one._replace(text=in_manner(self.persona, one.text)) for one in found)
+        return list(islice((one for one in styled if self.keep(one.text)), count))
+
+    def _proofread(self, samples: dict[str, float]) -> dict[str, float]:
+        context = [*self.turns[-CONTEXT_TURNS:], *self.facts]
+        is_sound = Proofreader(self.persona.name, context, self.writer.knows).is_sound
+        capitals = written.in_voice("A", style_of(self.persona.voice)).isupper()
+        mended = {mend(text, capitals=capitals): fluency for text, fluency in samples.items()}
+        return {text: fluency for text, fluency in mended.items() if is_sound(text)}

@@ -1,0 +1,77 @@
+import random
+
+import numpy as np
+import pytest
+
+from desktop_chat.chat.personas.manage import create_persona
+from desktop_chat.chat.personas.starters import MANNERS, shipped_starters
+from desktop_chat.chat.writing import written
+from desktop_chat.chat.writing.lives import Life
+from desktop_chat.models.listener import Heard
+from training.trial import trial
+
+HEARD = Heard(np.array([1.0]), np.zeros(2), {})
+ROWS = [
+    ("How is your poor hip?\thip", "mira", False),
+    ("Biscuit is asleep.\t", "mira", True),
+    ("Walter is asleep.\t", "theo", True),
+    ("omg nooo\t", "juno", False),
+    ("Oh no! I hope it mends.\t", "mira", False),
+]
+
+
+@pytest.fixture
+def found(monkeypatch):
+    lines, voices, lives = zip(*ROWS, strict=True)
+    rows = np.array([written.VOICES.index(voice) for voice in voices])
+    index = written._Index(lines, -np.arange(5.0)[:, None], rows, np.array(lives), None)
+    monkeypatch.setattr(written, "_index", lambda: index)
+    return lambda said, voice, life: [
+        text for text, *_ in written.nearest(HEARD, [said], voice, with_life=life)
+    ]
+
+
+def test_a_written_reply_brings_in_no_detail_that_was_never_said(found):
+    assert found("my knee hurts", "mira", False) == ["Oh no! I hope it mends."]
+    assert found("my hips hurt", "mira", False)[0] == "How is your poor hip?"
+
+
+def test_a_life_is_only_its_starters_and_plain_replies_take_any_manner(found):
+    assert found("hi", "theo", True) == ["Walter is asleep.", "Oh no. I hope it mends."]
+    assert found("hi", "juno", False) == ["omg nooo", "oh no! i hope it mends"]
+
+
+def test_the_likeliest_kind_comes_first_and_may_be_followed_by_a_question():
+    heard = Heard(None, None, {"sorry": 0.9, "happened": 0.6, "congrats": 0.0})
+    texts = [text for text, _ in written.by_kind(heard, "theo", bool, random.Random(0))]
+    assert texts[0] in written.kinds()["sorry"]["theo"]
+    assert texts[1] == f"{texts[0]} {texts[2]}" or texts[1].endswith("?")
+    assert texts[-1] in written.kinds()["congrats"]["theo"]
+
+
+def test_an_edited_fact_takes_its_part_of_the_backstory_with_it():
+    facts = shipped_starters()["mira"].facts
+    edited = Life("mira", [fact for fact in facts if "Biscuit" not in fact])
+    assert not edited.still_true("Biscuit sleeps on my books.")
+    assert edited.still_true("I have one sister, Lena.")
+    about_pets = ["tell me about your cat and what he is like"]
+    assert any("Biscuit" in line for line in Life("mira", facts).bearing_on(about_pets, 3))
+    assert not any("Biscuit" in line for line in edited.bearing_on(about_pets, 3))
+
+
+def test_asking_what_it_means_gets_a_second_answer():
+    with trial() as chat:
+        first = chat.say("the boiler packed up this morning")
+        second = chat.say("what do you mean?")
+    assert second.why.kind == "second try" and first.text not in second.text
+
+
+@pytest.mark.model
+@pytest.mark.parametrize("manner", MANNERS)
+def test_a_hand_made_persona_borrows_no_starters_life(manner):
+    with trial() as chat:
+        chat.persona = create_persona(chat.db, "Rook", voice=MANNERS[manner])
+        chat.start_again()
+        questions = ("tell me about your pets", "what did you do today?", "what's your town like?")
+        said = " ".join(chat.say(text).text for text in questions).lower()
+    assert not any(name in said for name in ("biscuit", "walter", "mochi", "portland", "agnes"))

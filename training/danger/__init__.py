@@ -1,0 +1,1 @@
+"""The danger detector: its examples, its training and its test."""

@@ -1,0 +1,68 @@
+"""Train the danger detector: `python -m training.danger.train`."""
+
+import json
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from safetensors.numpy import save_file
+from scipy.sparse import lil_matrix
+from sklearn.linear_model import LogisticRegression
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from desktop_chat.models.danger import BUCKETS, LABELS, NGRAMS_FILE, describe, ngrams
+from desktop_chat.models.encoders.tuned import Tokens, tokenise, tuned_file
+from training.danger.examples import Example, training_examples, written
+from training.data import RUNS
+from training.encoders import files
+from training.encoders.fitting import fit
+from training.encoders.network import Network
+from training.encoders.pretrained import pretrained_file
+
+_EVERYDAY_NOISE = 0.01
+"""Everyday talk is unlabelled, and a little of it does tell of danger."""
+
+
+def prepared() -> list[Example]:
+    cache = RUNS / "danger.json"
+    if not cache.exists():
+        cache.write_text(json.dumps(training_examples()))
+    return [Example(*row) for row in json.loads(cache.read_text())]
+
+
+def _loss(network: Network, batch: Sequence[tuple[Tokens, Example]]) -> Tensor:
+    logits, _ = network([tokens for tokens, _ in batch])
+    right = logits.new_tensor([[label in one.labels for label in LABELS] for _, one in batch])
+    foreign = logits.new_tensor([one.foreign for _, one in batch])
+    chance = (logits[:, :-1].softmax(1) * right).sum(1)
+    verdicts = -(chance + _EVERYDAY_NOISE * (right.sum(1) > 1) + 1e-6).log() * (1 - foreign)
+    return verdicts.mean() + binary_cross_entropy_with_logits(logits[:, -1], foreign)
+
+
+def train_encoder() -> None:
+    examples = prepared()
+    tokens = tokenise([(describe(one.earlier), one.text) for one in examples])
+    network = files.load(pretrained_file(), len(LABELS) + 1)
+    both = list(zip(tokens, examples, strict=True))
+    fit(network, both, _loss, length=lambda one: len(one[0].ids), epochs=3, batch_size=64)
+    files.save(network, tuned_file("danger"), {})
+
+
+def train_ngrams() -> None:
+    examples = [one for one in written() if one.foreign]
+    counts = lil_matrix((len(examples), BUCKETS))
+    for row, example in enumerate(examples):
+        found = ngrams(example.text)
+        counts[row, found] = len(found) ** -0.5
+    labels = [LABELS.index(example.labels[0]) for example in examples]
+    model = LogisticRegression(C=100, max_iter=500).fit(counts, labels)
+    weights, bias = np.zeros((BUCKETS, len(LABELS)), np.float16), np.full(len(LABELS), -30, "f4")
+    weights[:, model.classes_], bias[model.classes_] = model.coef_.T, model.intercept_
+    save_file({"ngrams": weights, "bias": bias}, NGRAMS_FILE)
+
+
+if __name__ == "__main__":
+    torch.manual_seed(0)
+    train_ngrams()
+    train_encoder()
