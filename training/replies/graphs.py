@@ -19,12 +19,13 @@ from torch.export._patches import register_lstm_while_loop_decomposition
 from desktop_chat.core import paths
 from desktop_chat.models.encoders.minilm import WIDTH
 from desktop_chat.models.graphs import GROWING, MOST_ROWS, ROWS
+from desktop_chat.models.listener import SPACE
 from desktop_chat.models.reply import stages
 from desktop_chat.models.reply.decoding import EXPORTED
 from desktop_chat.models.reply.network import ReplyModel
 from desktop_chat.models.scorers.judge import Judge
 from desktop_chat.models.scorers.ranker import Ranker
-from desktop_chat.models.scorers.scores import FACTS, MEANING, PHRASES, SIGNS, TURNS
+from desktop_chat.models.scorers.scores import FACTS, PHRASES, SIGNS, TURNS
 
 Shapes = dict[str, list[int]]
 
@@ -150,7 +151,7 @@ def main() -> None:
     shapes["ranker"] = export(
         "ranker", Ranker(), [torch.ones(1, TURNS + FACTS, WIDTH), replies], [None, 0]
     )
-    seen = [torch.ones(19, size) for size in (SIGNS, MEANING, MEANING)]
+    seen = [torch.ones(19, size) for size in (SIGNS, SPACE, SPACE)]
     seen.append(torch.ones(19, PHRASES, dtype=torch.long))
     shapes["judge"] = export("judge", Judge(), seen, [0, 0, 0, 0])
     paths.resource("graphs", "weights.json").write_text(json.dumps(shapes) + "\n")

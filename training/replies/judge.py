@@ -40,7 +40,7 @@ class Case(NamedTuple):
 
 def read_cases(file: Path) -> list[Case]:
     """The evidence depends on the other networks, and is kept until they change."""
-    sources = (file, tuned_file("listener"), *_FOLDER.glob("[rw]*.safetensors"))
+    sources = (file, tuned_file("listener"), _FOLDER / "weights.safetensors")
     cache = WORK / hashlib.sha256(b"".join(map(Path.read_bytes, sorted(sources)))).hexdigest()[:16]
     if not cache.exists():
         tensors: dict[str, Tensor] = {}

@@ -104,9 +104,7 @@ if __name__ == "__main__":
     parser.add_argument("name")
     parser.add_argument("--count", type=int, default=150, help="of conversations on the sheet")
     parser.add_argument("--fresh", type=Path, nargs="*", default=[], help="untrained conversations")
-    parser.add_argument(
-        "--all", action="store_true", help="not just the judge's best"
-    )
+    parser.add_argument("--all", action="store_true", help="not just the judge's best")
     options = parser.parse_args()
     if options.step == "sample":
         write_sheet(options.name, options.count, options.fresh, judged=not options.all)

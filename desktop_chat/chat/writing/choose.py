@@ -72,7 +72,7 @@ def choose(
     def ranked() -> Iterator[Proposal]:
         pool = Pool(writer, persona, turns, facts, keep, rng)
         for attempt in range(ROUNDS):
-            found = pool.sampled(adventurousness + 0.15 * attempt, is_english=is_english)
+            found = pool.sampled(adventurousness + 0.15 * attempt)
             if not is_english:  # The judge cannot read them, so the most fluent comes first.
                 yield from (Proposal(one.text, Why("model", tuple(facts))) for one in found)
                 continue

@@ -1,4 +1,4 @@
-"""What the judge is shown of each candidate: how every other network and a few counts see it."""
+"""What the judge is shown of each candidate: how the listener and the reply model see it."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, get_args
@@ -8,9 +8,8 @@ import numpy as np
 from desktop_chat.chat.writing.sampling import Writer
 from desktop_chat.chat.writing.written import chance_of_kind, stems
 from desktop_chat.core.text import sentences
-from desktop_chat.models.encoders.minilm import shared_encoder
 from desktop_chat.models.listener import listen, read_replies
-from desktop_chat.models.scorers.scores import FACTS, TURNS, Evidence, phrases, rank
+from desktop_chat.models.scorers.scores import Evidence, phrases
 
 Origin = Literal["sampled", "near", "life", "kind"]
 _SURPRISING = -6
@@ -29,17 +28,10 @@ def gather(
 ) -> Evidence:
     """Each sign is scaled to lie mostly between -1 and 1."""
     texts, heard = [one.text for one in candidates], listen(turns)
-    # One batch for all that is new, what the ranker needs too, is quicker than one for each.
-    encoded = shared_encoder().encode([*texts, *facts[:FACTS], *turns[-TURNS:]])
-    meanings, message = encoded[: len(texts)], encoded[-1]
-    before = encoded[-2] if len(turns) > 1 else 0 * message
     vectors, tones = read_replies(texts)
     likelihoods = writer.log_likelihoods(turns, facts, texts)
     signs = np.column_stack(
         [
-            rank(turns, facts, texts) / 4 - 1,
-            3 * meanings @ message - 1,
-            3 * meanings @ before - 1,
             5 * vectors @ heard.vector - 2,
             np.log(chance_of_kind(heard, vectors)) / 2 + 1,
             2 * (tones * (1 - heard.moods)).max(1),
@@ -52,8 +44,8 @@ def gather(
             ],
         ]
     ).astype(np.float32)
-    asked = np.tile(np.concatenate([message, heard.vector]), (len(texts), 1))
-    return Evidence(signs, np.hstack([meanings, vectors]), asked, phrases(texts))
+    asked = np.tile(heard.vector, (len(texts), 1))
+    return Evidence(signs, vectors, asked, phrases(texts))
 
 
 def _fluency(likelihoods: list[float]) -> list[float]:

@@ -1,11 +1,9 @@
 """The candidates for a reply, from the persona's network and from what was written in advance."""
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-
-import numpy as np
 
 from desktop_chat.chat.imitation.manner import in_manner
 from desktop_chat.chat.personas.starters import style_of
@@ -14,11 +12,11 @@ from desktop_chat.chat.writing.evidence import Candidate
 from desktop_chat.chat.writing.proofread import Proofreader, mend
 from desktop_chat.chat.writing.sampling import CONTEXT_TURNS, Writer
 from desktop_chat.core.records import Persona
-from desktop_chat.models.listener import listen, read_replies
+from desktop_chat.core.text import sentences
+from desktop_chat.models.listener import listen
 
-SAMPLED, WRITTEN, BY_KIND = 7, 7, 4
-_NEARNESS_WEIGHT = 5
-"""Of a sample's cosine with the conversation, beside its mean log likelihood."""
+SAMPLED, WRITTEN, SHORTENED, BY_KIND = 5, 6, 2, 4
+_SHORTEST_OPENING_WORDS = 5
 
 
 @dataclass(frozen=True)
@@ -31,7 +29,7 @@ class Pool:
     """The cheap checks, which every candidate passes."""
     rng: random.Random
 
-    def sampled(self, adventurousness: float, *, is_english: bool = True) -> list[Candidate]:
+    def sampled(self, adventurousness: float) -> list[Candidate]:
         """The most promising of a batch."""
         learned = self.persona.kind == "learned"
         samples = self.writer.sample(
@@ -43,11 +41,8 @@ class Pool:
         )
         if not learned:
             samples = self._proofread(samples)
-        texts = list(filter(self.keep, samples))
-        scores = np.array([samples[text] for text in texts])
-        if texts and is_english:
-            scores += _NEARNESS_WEIGHT * read_replies(texts)[0] @ listen(self.turns).vector
-        return [Candidate(texts[at], "sampled") for at in np.argsort(-scores)[:SAMPLED]]
+        texts = filter(self.keep, sorted(samples, key=lambda text: -samples[text]))
+        return [Candidate(text, "sampled") for text in islice(texts, SAMPLED)]
 
     def written(self, still_true: Callable[[str], bool] = bool) -> list[Candidate]:
         """`still_true` checks a reply that tells of a starter's life against the user's edits."""
@@ -60,7 +55,8 @@ class Pool:
         )
         stock = written.by_kind(heard, voice, self.keep, self.rng)
         kinds = (Candidate(text, "kind", chance) for text, chance in stock)
-        return [*self._first(WRITTEN, near), *self._first(BY_KIND, kinds)]
+        whole = self._first(WRITTEN, near)
+        return [*whole, *self._first(SHORTENED, _openings(whole)), *self._first(BY_KIND, kinds)]
 
     def _first(self, count: int, found: Iterable[Candidate]) -> list[Candidate]:
         styled = (one._replace(text=in_manner(self.persona, one.text)) for one in found)
@@ -72,3 +68,11 @@ class Pool:
         capitals = written.in_voice("A", style_of(self.persona.voice)).isupper()
         mended = {mend(text, capitals=capitals): fluency for text, fluency in samples.items()}
         return {text: fluency for text, fluency in mended.items() if is_sound(text)}
+
+
+def _openings(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+    """A second sentence is where a reply most often leans on its own conversation."""
+    for one in candidates:
+        first, *rest = sentences(one.text)
+        if rest and len(first.split()) >= _SHORTEST_OPENING_WORDS:
+            yield one._replace(text=first)

@@ -18,6 +18,8 @@ CONTEXT_TURNS = 9
 SAMPLES = 24
 INFORMATION_WEIGHT = 0.3
 """Of the mutual information with the context (Li et al. 2016), beside the ranker's logit."""
+_TOTAL_WEIGHT = 1 / 6
+"""Of the summed log likelihood beside the mean, as fitted to the labelled samples."""
 _SHORTEST_OPENING_WORDS = 4
 _LEARNED_SUBWORD_SHARE = 0.2
 
@@ -52,9 +54,10 @@ class Writer:
         adventurousness: float = 0.5,
         may_shorten: bool = False,
     ) -> dict[str, float]:
-        """A batch of replies, each with its tokens' mean log likelihood.
+        """A batch of replies, each with its fluency: its tokens' mean log likelihood.
 
-        A sample most often goes wrong late. With `may_shorten`, its opening sentences count too.
+        A sample most often goes wrong late. With `may_shorten`, its opening sentences count too,
+        and length counts against it.
         """
         warmest = 0.55 + 0.6 * adventurousness
         temperatures = [warmest * (0.55 + 0.45 * row / SAMPLES) for row in range(SAMPLES)]
@@ -66,7 +69,8 @@ class Writer:
                 is_enough = end == whole or len(text.split()) >= _SHORTEST_OPENING_WORDS
                 # A sample can stop in the middle of a character's bytes.
                 if text and is_enough and "\N{REPLACEMENT CHARACTER}" not in text:
-                    found.setdefault(text, fmean(sample.log_likelihoods[:end]))
+                    own = sample.log_likelihoods[:end]
+                    found.setdefault(text, fmean(own) + may_shorten * _TOTAL_WEIGHT * sum(own))
         return found
 
     def log_likelihoods(

@@ -1,14 +1,15 @@
 """The judge: whether a reply makes sense, and whether it is specific.
 
-The ranker and the listener learn from replies that are all well formed and right somewhere, so they
-cannot tell a sound candidate from a garbled one on the same subject. The judge learns that from
-labelled candidates, and weighs those networks and the reply model's likelihood as it does so.
+The listener learns from replies that are all well formed and right somewhere, so it cannot tell a
+sound candidate from a garbled one on the same subject. The judge learns that from labelled
+candidates, and weighs the listener and the reply model's likelihood as it does so.
 """
 
 import torch
 from torch import Tensor, nn
 
-from desktop_chat.models.scorers.scores import BUCKETS, MEANING, SIGNS
+from desktop_chat.models.listener import SPACE
+from desktop_chat.models.scorers.scores import BUCKETS, SIGNS
 
 _HIDDEN = 64
 
@@ -20,7 +21,7 @@ class Judge(nn.Module):
         self.from_phrases = nn.Embedding(BUCKETS, 2, padding_idx=0)
         nn.init.zeros_(self.from_phrases.weight)
         self.dropout = nn.Dropout(0.2)
-        self.reply, self.message, self.both = (nn.Linear(MEANING, _HIDDEN) for _ in range(3))
+        self.reply, self.message, self.both = (nn.Linear(SPACE, _HIDDEN) for _ in range(3))
         self.from_meaning = nn.Linear(2 * _HIDDEN, 2)
 
     def forward(self, signs: Tensor, replies: Tensor, messages: Tensor, phrases: Tensor) -> Tensor:

@@ -17,10 +17,9 @@ from desktop_chat.core.errors import UserError
 from desktop_chat.models.encoders.minilm import WIDTH, Vectors, shared_encoder
 from desktop_chat.models.encoders.tuned import sigmoid
 from desktop_chat.models.graphs import Graph
-from desktop_chat.models.listener import SPACE
 
 TURNS, FACTS = 8, 5
-SIGNS, MEANING = 26, WIDTH + SPACE
+SIGNS = 23
 BUCKETS, PHRASES = 2**14, 48
 
 _WORD = re.compile(r"[\w']+|[?!.]")
@@ -32,9 +31,9 @@ class Evidence(NamedTuple):
     signs: Vectors
     """(replies, SIGNS)"""
     replies: Vectors
-    """(replies, MEANING): the sentence encoder's vector, then the listener's."""
+    """The listener's vector of each."""
     messages: Vectors
-    """The same two vectors, of the message and of the conversation."""
+    """Its vector of the conversation."""
     phrases: NDArray[np.int64]
 
 
