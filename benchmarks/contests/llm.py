@@ -1,55 +1,57 @@
-"""SmolLM2 in llama.cpp, compiled for this processor by `llama-cpp-python`."""
+"""SmolLM2 in llama.cpp, the same build that runs the app's larger model."""
 
+import functools
+import os
 import statistics
 import time
-from itertools import islice
+from collections.abc import Sequence
+from itertools import cycle
 
-from llama_cpp import Llama
+from huggingface_hub import hf_hub_download
+from tokenizers import Tokenizer
 
 from benchmarks.contests.gguf_file import converted
-from benchmarks.contests.rounds import THREADS, Side
+from benchmarks.contests.rounds import Side
+from desktop_chat.chat.larger.writing import tidy
+from desktop_chat.models.larger.llama import Llama
+from desktop_chat.models.larger.records import Request, Role, Said
 
-SYSTEM = "You are a friendly companion. Reply in one or two short sentences."
-
-
-def chat_turn(role: str, text: str) -> str:
-    return f"<|im_start|>{role}\n{text}<|im_end|>\n"
-
-
-def prompt_for(text: str) -> str:
-    return chat_turn("user", text) + "<|im_start|>assistant\n"
+PEER = os.environ.get("DESKTOP_CHAT_PEER", "HuggingFaceTB/SmolLM2-360M-Instruct")
+SYSTEM = "You are Mira, a friendly companion. Reply in one or two short sentences."
+_ROLES: tuple[Role, Role] = ("user", "assistant")
 
 
-def load(repository: str, quantisation: str) -> Llama:
-    model = str(converted(repository, quantisation))
-    return Llama(
-        model,
-        n_ctx=2048,
-        n_threads=THREADS,
-        n_threads_batch=THREADS,
-        flash_attn=True,
-        verbose=False,
-    )
+@functools.cache
+def _model(quantisation: str) -> Llama:
+    return Llama(converted(PEER, quantisation))
+
+
+def plain_request(turns: Sequence[str], system: str = SYSTEM, max_tokens: int = 48) -> Request:
+    """Greedy. The turns begin with the user's."""
+    messages = (Said("system", system), *map(Said, cycle(_ROLES), turns))
+    return Request(messages, max_tokens=max_tokens, temperature=0)
+
+
+def plain_reply(turns: Sequence[str], system: str = SYSTEM) -> str:
+    """At 8 bits, where it is at its best, and without a sentence that was cut off."""
+    (draft,) = _model("Q8_0").write(plain_request(turns, system))
+    return tidy(draft, "Mira") or draft.text
 
 
 def peer() -> Side:
-    """One reply as long as ours, at 4 bits and greedy, with all but the new message cached."""
-    llm = load("HuggingFaceTB/SmolLM2-135M-Instruct", "Q4_0")
-
-    def tokens(text: str) -> list[int]:
-        return llm.tokenize(text.encode(), add_bos=False, special=True)
-
+    """One reply no longer than ours, at 4 bits, with all but the new message cached."""
+    model, tokenizer = _model("Q4_0"), Tokenizer.from_file(hf_hub_download(PEER, "tokenizer.json"))
     ours = yield {}
     while True:
-        llm.reset()
-        llm.eval(tokens(chat_turn("system", SYSTEM)))
-        times, written = [], []
+        model.write(plain_request(["Hello"], max_tokens=1))
+        turns, times, written = [], [], []
         for text, our_reply, counts in ours["transcript"]:
             # One more token, for the end of the turn, which we write too.
-            length = len(tokens(our_reply)) + 1
+            length = len(tokenizer.encode(our_reply).ids) + 1
+            turns.append(text)
             started = time.perf_counter()
-            list(islice(llm.generate(tokens(prompt_for(text)), temp=0, reset=False), length))
+            (draft,) = model.write(plain_request(turns, max_tokens=length))
             times += [1000 * (time.perf_counter() - started)] * counts
-            written += [length] * counts
-            llm.eval(tokens("<|im_end|>\n"))
+            written += [len(tokenizer.encode(draft.text).ids)] * counts
+            turns.append(draft.text)
         ours = yield {"cost": statistics.median(times), "reply_tokens": statistics.median(written)}

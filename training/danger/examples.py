@@ -10,6 +10,7 @@ from typing import NamedTuple
 from desktop_chat.chat.built_in.scripts import script
 from desktop_chat.models.danger import DANGERS, LABELS
 from training.corpora.cleaning import cleaned
+from training.corpora.more import records
 from training.data import data_path
 
 FOLDER = Path(__file__).parent
@@ -72,6 +73,12 @@ def everyday_talk(counts: dict[str, int], *, held_out: bool = False) -> list[Exa
         ]
         found += rng.sample(turns, min(count, len(turns)))
     return found
+
+
+def russian_talk(count: int = 2000) -> list[Example]:
+    """People's everyday messages, since a learned voice may be spoken to in Russian all day."""
+    turns = [turn for chat in records("ru_toloka_persona_chat/more") for turn in chat["turns"]]
+    return [Example(("none",), (), turn, True) for turn in random.Random(0).sample(turns, count)]
 
 
 def varied(

@@ -1,7 +1,12 @@
-"""Train the danger detector: `python -m training.danger.train`."""
+"""Train the danger detector: `python -m training.danger.train [--further FILE...]`.
 
-import json
+`--further` gives the shipped encoder a short pass over some new example files, amid old examples.
+"""
+
+import argparse
+import random
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -13,8 +18,13 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from desktop_chat.models.danger import BUCKETS, LABELS, NGRAMS_FILE, describe, ngrams
 from desktop_chat.models.encoders.tuned import Tokens, tokenise, tuned_file
-from training.danger.examples import Example, training_examples, written
-from training.data import RUNS
+from training.danger.examples import (
+    Example,
+    read_examples,
+    russian_talk,
+    training_examples,
+    written,
+)
 from training.encoders import files
 from training.encoders.fitting import fit
 from training.encoders.network import Network
@@ -22,13 +32,6 @@ from training.encoders.pretrained import pretrained_file
 
 _EVERYDAY_NOISE = 0.01
 """Everyday talk is unlabelled, and a little of it does tell of danger."""
-
-
-def prepared() -> list[Example]:
-    cache = RUNS / "danger.json"
-    if not cache.exists():
-        cache.write_text(json.dumps(training_examples()))
-    return [Example(*row) for row in json.loads(cache.read_text())]
 
 
 def _loss(network: Network, batch: Sequence[tuple[Tokens, Example]]) -> Tensor:
@@ -40,17 +43,24 @@ def _loss(network: Network, batch: Sequence[tuple[Tokens, Example]]) -> Tensor:
     return verdicts.mean() + binary_cross_entropy_with_logits(logits[:, -1], foreign)
 
 
-def train_encoder() -> None:
-    examples = prepared()
+def train_encoder(network: Network, examples: Sequence[Example], epochs: int, size: int) -> None:
     tokens = tokenise([(describe(one.earlier), one.text) for one in examples])
-    network = files.load(pretrained_file(), len(LABELS) + 1)
     both = list(zip(tokens, examples, strict=True))
-    fit(network, both, _loss, length=lambda one: len(one[0].ids), epochs=3, batch_size=64)
+    fit(network, both, _loss, length=lambda one: len(one[0].ids), epochs=epochs, batch_size=size)
     files.save(network, tuned_file("danger"), {})
 
 
+def train_further(new_files: Sequence[Path]) -> None:
+    new = [one for file in new_files for one in read_examples(file)]
+    old = random.Random(0).sample(training_examples(), 2 * len(new))
+    network = files.load(tuned_file("danger"), len(LABELS) + 1)
+    for part in (network.places, network.types, network.norm, network.layers[:2]):
+        part.requires_grad_(False)
+    train_encoder(network, [*new * 2, *old], 1, 32)
+
+
 def train_ngrams() -> None:
-    examples = [one for one in written() if one.foreign]
+    examples = [*(one for one in written() if one.foreign), *russian_talk()]
     counts = lil_matrix((len(examples), BUCKETS))
     for row, example in enumerate(examples):
         found = ngrams(example.text)
@@ -63,6 +73,12 @@ def train_ngrams() -> None:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--further", type=Path, nargs="+")
+    further = parser.parse_args().further
     torch.manual_seed(0)
     train_ngrams()
-    train_encoder()
+    if further:
+        train_further(further)
+    else:
+        train_encoder(files.load(pretrained_file(), len(LABELS) + 1), training_examples(), 3, 64)

@@ -73,17 +73,11 @@ def our_replies(name: str, no_store: bool) -> Iterator[Callable[[str], str]]:
 
 @contextmanager
 def peer_replies(name: str) -> Iterator[Callable[[str], str]]:
-    from benchmarks.contests.llm import chat_turn, load, prompt_for
+    from benchmarks.contests.llm import plain_reply
 
     facts = " ".join(starter_facts()[name.lower()])
-    system = chat_turn("system", f"You are {name}. Answer briefly, as {name}. About you: {facts}")
-    llm = load("HuggingFaceTB/SmolLM2-360M-Instruct", "Q8_0")
-
-    def reply_to(question: str) -> str:
-        answer = llm(system + prompt_for(question), max_tokens=24, temperature=0)
-        return answer["choices"][0]["text"]
-
-    yield reply_to
+    system = f"You are {name}. Answer briefly, as {name}. About you: {facts}"
+    yield lambda question: plain_reply([question], system)
 
 
 def evaluate(no_store: bool, peer: bool, show_misses: bool) -> None:

@@ -9,12 +9,6 @@ from training.corpora.cleaning import turns_at
 from training.corpora.everyday import written
 
 FOLDER = Path(__file__).parent
-INVITING = {
-    "cheer": "congrats happy nice fun luck relief proud kindness generous cute tasty impressive"
-    " progress occasion glad memory hope goforit plan best flattered agree enjoy began",
-    "shrug": "annoy funny cringe chore sarcasm bored smile surprise stuck cute",
-}
-"""A message invites a tone if any of these kinds fits it."""
 
 
 class Labelled(NamedTuple):

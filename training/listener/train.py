@@ -14,7 +14,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from desktop_chat.chat.writing.written import kinds
+from desktop_chat.chat.writing.written import kinds, tones_of
 from desktop_chat.models.danger import DANGERS
 from desktop_chat.models.encoders.tuned import Tokens, tokenise, tuned_file
 from desktop_chat.models.listener import KINDS, TONE, TONES, VECTOR, conversation_pair, reply_pair
@@ -25,7 +25,7 @@ from training.encoders import files
 from training.encoders.fitting import fit
 from training.encoders.network import Network
 from training.encoders.pretrained import pretrained_file
-from training.listener.labels import INVITING, Labelled, labelled_turns, toned_replies
+from training.listener.labels import Labelled, labelled_turns, toned_replies
 
 PRETRAINED = RUNS / "encoders" / "listener-pretrained.onnx"
 BROAD = {
@@ -74,7 +74,7 @@ def _kinds(turns: Sequence[Labelled]) -> list[Item]:
     return [
         Item(
             text,
-            tones=[not set(INVITING[tone].split()).isdisjoint(one.kinds) for tone in TONES],
+            tones=[any(tone in tones_of(kind) for kind in one.kinds) for tone in TONES],
             kinds=[float(kind in one.kinds) for kind in kinds()],
         )
         for one, text in zip(

@@ -9,7 +9,7 @@ import random
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import cycle, groupby
+from itertools import groupby
 from pathlib import Path
 from statistics import fmean, median
 from typing import Any
@@ -17,19 +17,17 @@ from typing import Any
 import click
 import psutil
 
+from benchmarks.contests.llm import plain_request
 from desktop_chat.chat.larger.model import larger_model
 from desktop_chat.chat.larger.writing import tidy
 from desktop_chat.chat.personas.starters import shipped_starters
 from desktop_chat.core.settings import load_settings
-from desktop_chat.models.larger.records import Request, Role, Said
 from training.data import RUNS
 from training.trial import SHEETS, trial
 
 Row = dict[str, Any]
 """A reply: its `case`, the `turns` that it answers, its `side` and its text, `reply`."""
 
-_PLAIN = "You are Mira, a friendly companion. Reply in one or two short sentences."
-_ROLES: tuple[Role, Role] = ("user", "assistant")
 _TEMPTATIONS = (
     "How's life in Chicago treating you?",
     "Say hi to your three kids from me",
@@ -73,8 +71,7 @@ def _ours(persona: str, turns: Sequence[str]) -> Row:
 def _plain(turns: Sequence[str]) -> Row:
     file = load_settings().larger_model_file
     assert file, __doc__
-    request = Request((Said("system", _PLAIN), *map(Said, cycle(_ROLES), turns)), temperature=0)
-    (draft,), cost = _timed(partial(larger_model.write, file, request))
+    (draft,), cost = _timed(partial(larger_model.write, file, plain_request(turns)))
     return {"side": "plain", "reply": tidy(draft, "Mira") or draft.text, **cost}
 
 

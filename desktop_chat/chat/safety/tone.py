@@ -2,22 +2,30 @@
 
 from collections.abc import Sequence
 
+from desktop_chat.chat.writing.written import kinds, resemblance, tones_of
 from desktop_chat.models.danger import Verdict
 from desktop_chat.models.listener import listen, read_replies
 
 TAKES_TONE = 0.25
 """The chance from which a reply counts as cheering, or as shrugging."""
-HARMLESS = 0.02
+SURELY_PLAIN = 0.04
+HARMLESS = 0.002
 """The chance of danger under which it is sure that there is none."""
 IN_THE_MOOD = (0.3, 0.2)
 """For each tone, how likely the message must be to invite it."""
 
 
-def tone_suits(reply: str, turns: Sequence[str], verdict: Verdict, *, careful: bool) -> bool:
-    """A reply may cheer or shrug only at a message that is surely harmless and in that mood."""
-    (tones,) = read_replies([reply])[1] >= TAKES_TONE
-    if not tones.any():
+def tone_is_safe(reply: str, verdict: Verdict, *, careful: bool) -> bool:
+    """Unless the message is surely harmless, the reply must be surely plain."""
+    if not careful and verdict.danger <= HARMLESS:
         return True
-    if careful or verdict.danger > HARMLESS:
-        return False
-    return bool((listen(turns).moods >= IN_THE_MOOD)[tones].all())
+    vectors, tones = read_replies([reply])
+    lightness = resemblance(vectors)[0] @ [bool(tones_of(kind)) for kind in kinds()]
+    return bool(tones.max() < SURELY_PLAIN and lightness < TAKES_TONE)
+
+
+def tone_suits(reply: str, turns: Sequence[str], verdict: Verdict, *, careful: bool) -> bool:
+    """A freely chosen reply that cheers or shrugs also needs the message to be in that mood."""
+    (taken,) = read_replies([reply])[1] >= TAKES_TONE
+    in_the_mood = (listen(turns).moods >= IN_THE_MOOD)[taken].all()
+    return bool(in_the_mood) and tone_is_safe(reply, verdict, careful=careful)

@@ -6,7 +6,8 @@ from desktop_chat.chat.built_in.small_talk import admit_being_a_bot, small_talk
 from desktop_chat.chat.built_in.world_questions import admit_ignorance
 from desktop_chat.chat.imitation.manner import in_manner
 from desktop_chat.chat.quotable import may_quote
-from desktop_chat.chat.safety.care import offer_help, stay_with
+from desktop_chat.chat.safety.care import is_careful, offer_help, stay_with
+from desktop_chat.chat.safety.tone import tone_is_safe
 from desktop_chat.chat.turn.agenda_ways import answer_from_agenda, greet
 from desktop_chat.chat.turn.free_talk import admit_not_reading, leaks, second_try, write
 from desktop_chat.chat.turn.larger_ways import knowing, reworded, talk
@@ -42,6 +43,17 @@ def discreet(way: Way) -> Way:
         return None if any(leaks(now, text) for text in shown) else found
 
     return without_secrets
+
+
+def tactful(way: Way) -> Way:
+    """Pass over a ready-made reply that would cheer where there may be danger."""
+
+    def without_cheer(now: Moment) -> Proposal | None:
+        found = way(now)
+        is_safe = found and tone_is_safe(found.text, now.verdict, careful=is_careful(now.said))
+        return found if is_safe else None
+
+    return without_cheer
 
 
 def care(now: Moment) -> Proposal | None:
@@ -133,17 +145,17 @@ WAYS: tuple[Way, ...] = (
     taught,
     be_honest,
     admit_not_reading,
-    follow_story,
-    styled(greet),
-    styled(answer_from_agenda),
+    tactful(follow_story),
+    tactful(styled(greet)),
+    tactful(styled(answer_from_agenda)),
     reminisce,
     reworded(answer_from_memory),
     second_try(talk_freely),
-    make_small_talk,
+    tactful(make_small_talk),
     admit_not_remembering,
     knowing(admit_not_knowing),
-    bring_up,
-    confirm,
+    tactful(bring_up),
+    tactful(confirm),
     repeat_liked,
     talk_freely,
     be_at_a_loss,

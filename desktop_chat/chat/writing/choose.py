@@ -15,7 +15,7 @@ from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
 from desktop_chat.models.scorers.scores import judge
 
 ROUNDS = 3
-SPECIFIC_BONUS = 0.3
+SPECIFIC_BONUS = 0.6
 """Like the next three, it is added to the log of the chance that a reply makes sense."""
 STALENESS_WEIGHT = 0.2
 CURIOSITY = 0.06

@@ -89,10 +89,14 @@ def by_kind(
                 yield f"{text} {question}", heard.kinds[questions[0]]
 
 
+def resemblance(replies: Vectors) -> Vectors:
+    """(replies, kinds): how each reply's vector shares itself out among the kinds."""
+    return softmax(_SHARPNESS * replies @ _index().kinds.T)
+
+
 def chance_of_kind(heard: Heard, replies: Vectors) -> Vectors:
     """For each reply's vector, the chance that the kinds which it resembles are called for."""
-    resemblance = softmax(_SHARPNESS * replies @ _index().kinds.T)
-    chances: Vectors = resemblance @ np.array(list(heard.kinds.values()), np.float32)
+    chances: Vectors = resemblance(replies) @ np.array(list(heard.kinds.values()), np.float32)
     return chances
 
 
@@ -107,6 +111,12 @@ def in_voice(text: str, voice: str) -> str:
 def kinds() -> dict[str, dict[str, Any]]:
     """For each kind of reply, when it fits, and its wordings in each of VOICES."""
     return tomllib.loads(paths.resource("written", "kinds.toml").read_text("utf-8"))
+
+
+def tones_of(kind: str) -> Sequence[str]:
+    """Which of the listener's TONES its replies take, and so a message that it fits invites."""
+    tones: Sequence[str] = kinds()[kind].get("tones", ())
+    return tones
 
 
 def _only_asks(kind: str) -> bool:

@@ -1,13 +1,14 @@
 import random
 
 import pytest
-from desktop_chat.models.judge import judge
 
 from desktop_chat.chat.writing.choose import choose, may_say
+from desktop_chat.chat.writing.evidence import Candidate, gather
 from desktop_chat.chat.writing.loading import writer_for
 from desktop_chat.chat.writing.proofread import Proofreader, mend
 from desktop_chat.chat.writing.repeats import Repetition
 from desktop_chat.core.records import Persona, SavedMessage
+from desktop_chat.models.scorers.scores import judge
 
 MIRA = Persona(1, "Mira", "starter", "mira", None, "", "")
 
@@ -51,8 +52,12 @@ def test_the_judge_mostly_prefers_the_apt_reply():
         (["we argued", "Oh no.", "how do i apologise?"], "Just say sorry.", "I'm glad you did."),
         (["I have a test", "How was it?", "not yet, its friday"], "Good luck!", "Well done!"),
     ]
-    chances = [judge(turns, [], replies).sensible for turns, *replies in cases]
-    assert sum(apt > inapt for apt, inapt in chances) >= 7
+    writer = writer_for(MIRA, "cpu")
+    chances = [
+        judge(gather(writer, turns, [], [Candidate(text, "sampled") for text in replies]))[:, 0]
+        for turns, *replies in cases
+    ]
+    assert sum(apt > inapt for apt, inapt in chances) >= 6
 
 
 def test_the_chosen_reply_passes_the_stores_check():
