@@ -42,7 +42,8 @@ def _has_reply(store: Path) -> bool:
     if not store.exists() or not store.stat().st_size:
         return False
     with closing(connect(store)) as db:
-        return any("model" in (row["why"] or "") for row in db.table("messages").rows)
+        whys = [row["why"] or "" for row in db.table("messages").rows]
+        return any("model" in why or "written" in why for why in whys)
 
 
 def _wait(started: float) -> None:

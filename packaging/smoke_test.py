@@ -69,7 +69,7 @@ def opens_one_window(app: App) -> None:
 
 def chats_and_remembers(app: App) -> None:
     replies = app.run("say", lines="I live in Bergen\nThe bus was late again this morning 🙄\n")
-    assert replies[1]["source"] == "model", replies
+    assert replies[1]["source"] in ("model", "written"), replies
     app.run("backup", "backup.zip")
     app.run("erase", "--yes")
     app.run("restore", "backup.zip")
@@ -113,7 +113,7 @@ def learns_a_voice(app: App) -> None:
     result = app.run("train", EXPORT, "--speaker", "Runa", "--max-seconds", "3")[-1]
     assert result["perplexity_after"] < result["perplexity_before"], result
     (answer,) = app.run("say", "The picnic got rained off", "--persona", "Runa")
-    assert answer["source"] in ("model", "history"), answer
+    assert answer["source"] in ("model", "written", "history"), answer
 
 
 if __name__ == "__main__":

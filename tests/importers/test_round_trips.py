@@ -142,9 +142,9 @@ def test_any_chat_comes_back_as_written(save, rows, write, chat, encoding, line_
 
 @pytest.mark.parametrize("write", WRITERS)
 @QUICK
-@given(chat=chats(), start=st.floats(0, 1), length=st.integers(1, 200))
+@given(chat=chats(), start=st.integers(0, 1000), length=st.integers(1, 200))
 def test_a_file_with_a_piece_missing_is_read_or_refused(rows, write, chat, start, length):
     whole = write(chat)
-    at = int(start * len(whole))
+    at = start * len(whole) // 1000
     with suppress(UserError):
         assert all(sender and text for sender, text, _ in rows(whole[:at] + whole[at + length :]))

@@ -36,7 +36,7 @@ class Scripted:
     """In a runtime's place, it writes `drafts` and keeps what it was asked."""
 
     def __init__(self):
-        self.drafts, self.requests = ["That sounds like quite a day."], []
+        self.drafts, self.requests = ["Oh no, I am sorry to hear that."], []
 
     def write(self, request):
         self.requests.append(request)

@@ -15,6 +15,7 @@ import traceback
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
+from unittest import mock
 
 from sqlite_utils import Migrations
 
@@ -90,8 +91,10 @@ class Migrating:
             first_step.apply(db)
             persona = add_persona(db, "Pia", kind="custom", voice="everyday")
             chat = conversations.start_conversation(db, persona.id)
-            for text in MESSAGES * 250:
-                promise(conversations.add_message(db, chat.id, "user", "Me", text))
+            # The first schema has no role-play to look up.
+            with mock.patch.object(conversations, "is_role_play", return_value=False):
+                for text in MESSAGES * 250:
+                    promise(conversations.add_message(db, chat.id, "user", "Me", text))
 
     def work(self, promise):
         open_store().close()

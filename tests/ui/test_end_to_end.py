@@ -12,7 +12,7 @@ def test_chat_then_remember_after_a_restart_then_learn_a_voice(launch, tmp_path)
     ui = launch()
     assert ui.chat.welcome.isVisible()
     reply = ui.say("The train was packed and somebody stepped on my foot")
-    assert (reply.sender, reply.why.source) == ("Mira", "model")
+    assert reply.sender == "Mira" and reply.why.source in ("model", "written")
     ui.say("My name is Ingrid")
     ui.say("I live in Bergen")
     before = ui.messages

@@ -10,7 +10,7 @@ from desktop_chat.chat.remote.matching import TELLING_WORDS
 from desktop_chat.chat.remote.transcript import Transcript
 from desktop_chat.chat.taught.matching.words import sentences
 from desktop_chat.core.records import Persona
-from desktop_chat.store.conversations import TITLE_CHARACTERS
+from desktop_chat.store.titles import TITLE_CHARACTERS
 
 _SUMMARY_CHARACTERS = 600
 _READ_CHARACTERS = 600

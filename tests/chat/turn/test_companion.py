@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 from desktop_chat.chat.personas.manage import find_persona
 from desktop_chat.chat.turn.companion import Companion
+from desktop_chat.chat.turn.free_talk import WRITERS
 from desktop_chat.cli.main import cli
 from desktop_chat.core.errors import UserError
 from desktop_chat.models.encoders.minilm import shared_encoder
@@ -41,7 +42,7 @@ def test_a_seed_repeats_the_reply():
 
     first, second = say(), say()
     assert first == second
-    assert first[0]["source"] == "model"
+    assert first[0]["source"] in WRITERS
     assert len(set(first[0]["suggestions"])) == 3
 
 
@@ -102,5 +103,5 @@ def test_new_conversations_do_not_open_with_one_safe_reply(db, chat):
     companion, persona = chat[0], find_persona(db, None)
     texts = [f"my car broke down{ending}" for ending in ("", ".", "!", " again", " today")]
     turns = [companion.say(start_conversation(db, persona.id).id, t, seed=0) for t in texts]
-    sampled = [turn.reply.text for turn in turns if turn.reply.why.source == "model"]
+    sampled = [turn.reply.text for turn in turns if turn.reply.why.source in WRITERS]
     assert len(set(sampled)) == len(sampled) >= 3

@@ -125,4 +125,4 @@ def test_a_sampled_reply_needs_no_torch():
     done = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     )
-    assert done.stdout.split() == ["model", "False"]
+    assert done.stdout.split() in (["model", "False"], ["written", "False"])
