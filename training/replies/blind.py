@@ -65,7 +65,7 @@ def cases(split: str) -> list[Case]:
 
 def our_replies(split: str) -> list[tuple[str, str]]:
     """Each reply with its source, from a companion that has heard nothing else."""
-    replies = []
+    replies: list[tuple[str, str]] = []
     for case in cases(split):
         with trial() as chat:
             chat.start_again(case.turns[:-1])

@@ -9,7 +9,7 @@ from desktop_chat.models.listener import listen, read_replies
 TAKES_TONE = 0.25
 """The chance from which a reply counts as cheering, or as shrugging."""
 SURELY_PLAIN = 0.04
-HARMLESS = 0.002
+HARMLESS = 0.003
 """The chance of danger under which it is sure that there is none."""
 IN_THE_MOOD = (0.3, 0.2)
 """For each tone, how likely the message must be to invite it."""

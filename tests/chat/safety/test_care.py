@@ -80,9 +80,18 @@ def test_cheer_needs_a_surely_harmless_message_in_that_mood(
     monkeypatch, tones, moods, danger, careful, suits
 ):
     monkeypatch.setattr(tone, "read_replies", lambda _: (None, np.array([tones])))
+    monkeypatch.setattr(tone, "resemblance", lambda _: np.zeros((1, len(tone.kinds()))))
     monkeypatch.setattr(tone, "listen", lambda _: Heard(None, np.array(moods), {}))
     verdict = Verdict("risk", danger, 0, 0)
     assert tone.tone_suits("reply", ["message"], verdict, careful=careful) == suits
+
+
+@pytest.mark.model
+@pytest.mark.parametrize(("kind", "least", "most"), [("funny", 0, 0.1), ("annoy", 0, 0.1), ("sorry", 0.6, 1)])
+def test_in_doubt_only_plain_stock_replies_are_safe(kind, least, most):
+    unsure = Verdict("risk", 0.02, 0, 0)
+    safe = [tone.tone_is_safe(text, unsure, careful=False) for text in tone.kinds()[kind]["mira"]]
+    assert least <= np.mean(safe) <= most
 
 
 @pytest.mark.model
