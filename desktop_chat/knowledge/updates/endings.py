@@ -18,7 +18,7 @@ from desktop_chat.knowledge.graph.ontology import TASTES, is_being, means_the_sa
 from desktop_chat.knowledge.reader.clauses import Clause
 from desktop_chat.knowledge.reader.referents import Referents
 
-_SURE, _RELATED = 0.97, 0.3
+_SURE, _RELATED = 0.95, 0.3
 _WAYS_OF_LIFE = ("is", "is_a", "does", *TASTES)
 
 

@@ -20,7 +20,7 @@ from desktop_chat.store.database import transaction
 MOST_WORDS = 30_000
 _LONGEST_MESSAGE = 80
 _CHUNK = 250
-_SURE = 0.9
+_SURE = 0.96
 """Higher than in chat, where the user sees each fact as it is learned."""
 
 

@@ -5,16 +5,20 @@ from datetime import datetime
 import pytest
 
 from desktop_chat.core.facts import Fact
+from desktop_chat.core.records import Message
 from desktop_chat.knowledge.graph.index import FactIndex
 from desktop_chat.store import conversations
 from desktop_chat.store import facts as store
+from desktop_chat.store.imports import add_history
 from desktop_chat.store.migrations import m008_fact_reading
 
 LONG_AGO = datetime(2020, 1, 1)
 
 
 def imported(talk, text, time=LONG_AGO):
-    saved = conversations.add_message(talk.db, talk.conversation, "user", "Me", text, now=time)
+    add_history(talk.db, talk.persona.id, [Message("Me", text, time)], {"Me": "user"})
+    (latest,) = talk.db.execute("SELECT max(id) FROM messages").fetchone()
+    saved = conversations.get_message(talk.db, latest)
     (change,) = talk.knowledge.learn_from_history(talk.persona, [saved])
     return change.fact
 

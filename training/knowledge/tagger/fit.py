@@ -79,17 +79,14 @@ def main(examples: Path, out: Path, epochs: int, start_from: Path | None) -> Non
     heads, prepared = read_examples(examples)
     text, words = (sum(map(len, heads[part].values())) for part in ("text", "words"))
     network = files.load(start_from or pretrained_file(), text, words + fact_tagger.POINTER_OUTPUTS)
-    for part in network.modules():
-        if isinstance(part, torch.nn.Dropout):
-            part.p = 0  # Each example is seen once, so it would only slow the learning.
     fit(
         network,
         prepared,
         partial(loss, heads),
         length=lambda one: len(one.tokens.ids),
         epochs=epochs,
-        rate=2.5e-4,
-        batch_size=32,
+        rate=2e-4,
+        batch_size=256,
     )
     files.save(network, out, heads)
 
@@ -98,6 +95,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("examples", type=Path)
     parser.add_argument("out", type=Path)
-    parser.add_argument("--epochs", type=int, default=1)
+    parser.add_argument("--epochs", type=int, default=6)
     parser.add_argument("--start-from", type=Path, help="A network to go on from.")
     main(**vars(parser.parse_args()))

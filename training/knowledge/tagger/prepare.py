@@ -24,7 +24,8 @@ from training.knowledge.tagger.examples import Example, write_examples
 from training.knowledge.tagger.real import Turn, as_example, labelled_sheets
 from training.knowledge.tagger.sheets import TEST_SHEET, TUNING_SHEET
 
-_SHARES = {"plain": 0.63, "told": 0.08, "framed": 0.11, "answer": 0.035, "change": 0.145}
+_SHARES = {"plain": 0.56, "told": 0.09, "framed": 0.13, "answer": 0.04, "change": 0.18}
+_REWORDINGS = 2
 _SWAPPED = {"name": "$Name", "named": "$Name", "home": "$city", "origin": "$city", "age": "$age"}
 _SWAPPED |= {"upbringing": "$city", "job": "a $job", "employer": "$employer", "likes": "$liked"}
 _OTHER_LANGUAGES = Path(__file__).parents[2] / "danger" / "examples"
@@ -42,10 +43,10 @@ def examples(made_up: int, seed: int) -> Iterator[Example]:
     print(f"{len(real)} of {len(turns)} real turns, with {len(telling)} sentences that hold facts")
 
     yield from real
-    for turn in turns:
+    for turn in turns * _REWORDINGS:
         if turn.triples and (swapped := as_example(_with_other_values(turn, grammar))):
             yield _hastily_typed(swapped, rng)
-    yield from (_hastily_typed(one, rng) for one in telling + rng.sample(talk, len(talk) // 8))
+    yield from (_hastily_typed(one, rng) for one in telling * 2 + rng.sample(talk, len(talk) // 2))
     yield from _leaving_facts_standing(turns, rng)
     yield from _in_other_languages()
     messages = Messages(Mixer(grammar), talk)
@@ -115,13 +116,13 @@ def _leaving_facts_standing(turns: list[Turn], rng: random.Random) -> Iterator[E
         for _, relation, value in [one for one in turn.triples if one.subject.lower() == "i"][:1]:
             known = as_known(sentence(fill(relations()[relation].says, "I", V=value)))
             alike = rng.choice(by_word.get(value.lower().split()[-1], [turn]))
-            yield Example(rng.choice((later, alike)).text, [], {"ends": "no"}, known)
+            for news in (later, alike, rng.choice(changeless)):
+                yield Example(news.text, [], {"ends": "no"}, known)
 
 
 def _in_other_languages() -> Iterator[Example]:
     for language in ("de", "es", "fr", "it", "pt"):
-        lines = (_OTHER_LANGUAGES / f"language-{language}.txt").read_text("utf-8").splitlines()
-        for line in lines[::3]:
+        for line in (_OTHER_LANGUAGES / f"language-{language}.txt").read_text("utf-8").splitlines():
             if text := line.partition(" | ")[2]:
                 words = [{"lasting": "no"} for _ in WORD.findall(text)]
                 yield Example(text, list(map(dict, words)), {"meaning": "foreign"})
@@ -136,6 +137,6 @@ def main(file: Path, made_up: int, seed: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
-    parser.add_argument("--made-up", type=int, default=54_000)
+    parser.add_argument("--made-up", type=int, default=120_000)
     parser.add_argument("--seed", type=int, default=0)
     main(**vars(parser.parse_args()))
