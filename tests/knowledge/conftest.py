@@ -59,3 +59,8 @@ def talk(db):
 @pytest.fixture
 def learned(db):
     return Talk(db, kind="learned", name="Nan")
+
+
+@pytest.fixture
+def starter(db):
+    return Talk(db, kind="starter")

@@ -15,7 +15,7 @@ from desktop_chat.knowledge.answers.from_triples import look_up
 from desktop_chat.knowledge.answers.quoting import SURE, reply_from
 from desktop_chat.knowledge.answers.reader import Passage, read, whom_it_asks
 from desktop_chat.knowledge.english.sentences import contracted, listing, phrase, swap_persons
-from desktop_chat.knowledge.english.words import fold, is_pronoun, words
+from desktop_chat.knowledge.english.words import content_words, fold, is_pronoun, listed, words
 from desktop_chat.knowledge.graph.entities import facts_of, names_of
 from desktop_chat.knowledge.graph.index import FactIndex
 from desktop_chat.knowledge.graph.ontology import DESCRIBING, is_being
@@ -28,9 +28,10 @@ _MOST_QUESTIONS = 3
 _MOST_FINDINGS = 4
 _PLAINLY_ASKED, _ASKED, _MAYBE_ASKED = 0.75, 0.5, 0.15
 """Chances that a message is a question to memory, or to the persona."""
-_WORTH_QUOTING, _LIKELY, _CERTAIN = 0.15, 0.35, 0.8
+_WORTH_QUOTING, _LIKELY, _CERTAIN = 0.1, 0.35, 0.8
 """Chances that a message answers it."""
 _BESIDE_THE_POINT = 0.02
+_PLAINLY_TAGGED = 0.97
 
 
 class Answering:
@@ -101,6 +102,13 @@ class Answering:
             return asks.memory + asks.world >= _ASKED or asks.memory >= _MAYBE_ASKED
         if query.relation == "about" and query.entity.is_root:
             return self._persona.kind != "starter" and asks.memory < _ASKED
+        is_plain = all(span.confidence >= _PLAINLY_TAGGED for span in question.clause.spans)
+        # A starter's voice knows its life, so a doubtful reading is left to it.
+        if _narrows_likes(question) or (self._persona.kind == "starter" and not is_plain):
+            return False
+        is_its_own = asks.memory < _ASKED or not query.entity.is_root
+        if is_plain and is_its_own and question.clause.kind == "question":
+            return True  # The reader often takes "you're from Ohio, yeah?" for talk.
         return asks.persona >= _MAYBE_ASKED or (len(self._questions) > 1 and asks.talk < _ASKED)
 
     def _found(self, question: Question) -> list[Finding]:
@@ -149,15 +157,21 @@ class Answering:
         hit = best(least) if asks.memory >= _ASKED else None
         if not hit and self._persona.kind == "learned" and asks.talk <= 1 - _MAYBE_ASKED:
             hit = best(_LIKELY if asks.talk < _ASKED else SURE, of_user=False)
-        elif not hit and asks.persona >= _MAYBE_ASKED:
-            hit = best(SURE if asks.persona >= _ASKED else _CERTAIN, of_user=False)
+        elif not hit and asks.persona >= _MAYBE_ASKED and not self._is_for_its_voice():
+            is_enough = asks.persona >= _ASKED and self._persona.kind != "starter"
+            hit = best(SURE if is_enough else _CERTAIN, of_user=False)
         if not hit and (asks.memory >= _MAYBE_ASKED or asks.world >= _ASKED):
             hit = best(_CERTAIN)
         return reply_from(hit, self._today, rng) if hit else None
 
+    def _is_for_its_voice(self) -> bool:
+        """A starter's voice knows its life better than a loosely fitting fact does."""
+        asked = (question for question in self._questions if question.query)
+        return self._persona.kind == "starter" and any(map(_narrows_likes, asked))
+
     def _decided(self, rng: random.Random) -> Proposal | None:
-        """A taste that the persona takes on, if this reply goes out."""
-        if self._persona.kind == "learned" or self._asks.persona < _ASKED:
+        """A taste that a hand-made persona takes on, if this reply goes out."""
+        if self._persona.kind != "custom" or self._asks.persona < _ASKED:
             return None
         for question in filter(self._is_meant, self._questions):
             query = question.queries[0]
@@ -207,6 +221,16 @@ class Answering:
 
 def _verdict(query: Query, is_so: bool) -> Verdict:
     return "" if not query.value else "yes" if is_so else "no"
+
+
+def _narrows_likes(question: Question) -> bool:
+    """A list of likes is no answer to "what do you like about your job?"."""
+    query, clause = question.queries[0], question.clause
+    if query.relation != "likes" or query.value or query.category or not query.entity.is_root:
+        return False
+    # One word may be the verb that asks, unless that is "like", which is no content word.
+    rest = set(content_words(clause.text)) - listed("vague")
+    return len(rest) > ("like" not in words(clause.text))
 
 
 def _is_biography(question: Question) -> bool:

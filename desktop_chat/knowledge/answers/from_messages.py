@@ -31,7 +31,7 @@ _PASSAGE_CHARACTERS, _AFTER_ANSWER_CHARACTERS = 520, 30
 _HIDDEN = re.compile(f"{re.escape(GAP)}|{re.escape(MASK)}")
 _CHANGED = 0.7
 _RELATED = 0.4
-_PLACE_WEIGHT = 0.55
+_PLACE_WEIGHT = 1.0
 """Search's order is evidence too: the odds of its nth find are divided by n to this power."""
 
 

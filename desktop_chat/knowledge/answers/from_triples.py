@@ -177,6 +177,9 @@ def _about(db: Database, entity: Entity) -> Finding | None:
     current = [fact for fact in facts_of(db, entity) if fact.current]
     facts = [fact for fact in reversed(current) if fact.relation]
     facts += [fact for fact in current if not fact.relation]
+    if entity.persona_id is not None and entity.is_root:
+        # Nobody introduces themselves with a list. What it was given first matters most.
+        facts = sorted(facts, key=lambda fact: (fact.relation == "name", fact.id))[:1]
     facts = facts[: MOST_LISTED if entity.persona_id is None else MOST_LISTED // 2 + 1]
     texts = []
     for fact in facts:

@@ -1,4 +1,4 @@
-"""What a starter or hand-made persona decides about itself when first asked, and then keeps."""
+"""What a hand-made persona decides about itself when first asked, and then keeps."""
 
 import random
 

@@ -97,3 +97,30 @@ def test_a_learned_persona_invents_no_life(learned):
     for invented in ("I work as a teacher", "my brother is visiting", "I went to Spain last year"):
         assert not learned.allows(invented)
     assert "don't know" in learned.say("what's your favourite colour?")
+
+
+def test_it_knows_its_looks(talk):
+    talk.add("My hair is copper.")
+    assert "copper" in talk.say("what colour is your hair")
+
+
+def test_it_introduces_itself_without_a_list(ada):
+    reply = ada.say("tell me about yourself")
+    assert "Lyon" in reply and "baker" not in reply
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "what's your favourite colour?",
+        "tell me about yourself",
+        "why do you live in Lyon?",
+        "what's the worst part of your job?",
+        "what do you like about your job?",
+        "what did you study?",
+    ],
+)
+def test_a_starter_leaves_what_no_fact_settles_to_its_voice(starter, question):
+    starter.add("I live in Lyon. I work as a baker. I like jazz.")
+    assert starter.say(question) is None
+    assert "Lyon" in starter.say("where do you live?")
