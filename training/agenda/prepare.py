@@ -1,6 +1,7 @@
 """Write the examples: `python -m training.agenda.prepare [COUNT]`.
 
-They are the written lines, real turns with no date, labelled ones with, and CLINC150's queries.
+They are the written lines, real turns with no date, labelled ones with, CLINC150's queries, and
+the reader's questions, which are memory's to answer.
 """
 
 import json
@@ -12,17 +13,28 @@ from collections.abc import Iterator
 
 from desktop_chat.knowledge.agenda.reading import context
 from training.agenda import real
-from training.agenda.lines import EXAMPLES, Example, Span, filled, sections, unmarked
+from training.agenda.lines import EXAMPLES, FOLDER, Example, Span, filled, sections, unmarked
 from training.agenda.real import Turn
 from training.data import data_path
 
 _SHARES = {"plans": 18, "none": 17, "moves": 10, "asks when": 8, "asks what is on": 5}
 _SHARES |= {"cancels": 5, "reminds": 5, "completes": 4, "happened": 3, "asks whether": 3}
-_OTHER_SHARE, _REAL_SHARE, _CLINC_SHARE = 1.6, 0.2, 0.03
+_OTHER_SHARE, _REAL_SHARE, _CLINC_SHARE, _MEMORY_SHARE = 1.6, 0.2, 0.03, 0.07
 _LONGEST = 140
 _CLINC_ACTS = {"date": "asks the date", "calendar": "asks what is on"}
 _CLINC_ACTS["reminder"] = "asks for reminders"
 _CLINC_UNSURE = re.compile(r"calendar|remind|todo|time|meeting|reserv|alarm|greeting|book|pto|due")
+_OF_NO_PLAN = re.compile(
+    r"(?i)(what|which|whose|why|who|how)\b(?!.*(ing|plan|long|year|month|day))"
+)
+
+
+def memory_questions() -> Iterator[Example]:
+    for file in sorted((FOLDER.parent / "reader" / "questions").glob("*.txt")):
+        for line in file.read_text("utf-8").splitlines():
+            question = line.split(" | ")[1]
+            if _OF_NO_PLAN.match(question) and real.is_ordinary(question):
+                yield Example("", question, "none", [])
 
 
 def clinc() -> Iterator[Example]:
@@ -101,6 +113,7 @@ def examples(count: int, rng: random.Random) -> list[Example]:
     labels = real.labels()
     for turn in {turn.key: turn for turn in every if turn.key in labels}.values():
         found.append(Example(turn.before * (rng.random() < 0.6), turn.text, *labels[turn.key]))
+    found += rng.choices(list(memory_questions()), k=round(count * _MEMORY_SHARE))
     return found + rng.sample(list(clinc()), round(count * _CLINC_SHARE))
 
 

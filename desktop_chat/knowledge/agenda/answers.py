@@ -14,6 +14,7 @@ from desktop_chat.knowledge.english.sentences import capitalised, listing
 from desktop_chat.store import events as store
 
 _MOST_LISTED = 8
+_SURE_TO_SAY_NOTHING_IS_ON = 0.85
 _HOW_REMINDERS_WORK = "You'll see it when this app is open on or after that day."
 
 
@@ -47,7 +48,7 @@ def _when(scene: Scene) -> Proposal | None:
 def _whether(scene: Scene) -> Proposal | None:
     today = scene.today
     either = list(filter(None, (scene.days(), scene.days(past=True), _this(scene))))
-    event = scene.meant(scene.days())
+    event = scene.meant(scene.days()) or scene.only_one_on(scene.days())
     if event is None:
         return None
     said = wording.statement(event, today, in_full=True)
@@ -101,8 +102,8 @@ def _what_is_on(scene: Scene) -> Proposal | None:
     is_over = days.last < today
     on = [e for e in found if e.state == "planned" or (e.state == "done" and (past or is_over))]
     off = [e for e in found if e.state == "cancelled" and asked]
-    if past and not on and not off:
-        return None  # Memory may know what was done that day, though it was never planned.
+    if not on and not off and (past or scene.reading.chance < _SURE_TO_SAY_NOTHING_IS_ON):
+        return None  # Memory may know what was done that day, and talk may know what was meant.
     said = [wording.statement(event, today, since=days.first) for event in on[:_MOST_LISTED]]
     if len(on) > _MOST_LISTED:
         said.append(f"{len(on) - _MOST_LISTED} more are on the timeline, under Memory")
@@ -156,19 +157,22 @@ def _time(scene: Scene) -> Proposal:
 def _confirm(scene: Scene) -> Proposal | None:
     """A reminder and a move are said back, since a misread day would matter. A mention is not."""
     added, today = store.versions_from(scene.db, scene.message.id), scene.today
-    made = added[-1:]
-    if not made:
-        is_undated = scene.reading.act == "reminds" and scene.reading.events
-        return _say(scene, ["Which day should I remind you?"]) if is_undated else None
-    event = made[0]
-    if event.is_reminder:
-        said = wording.spoken(occurrence(event.when, today), today)
-        again = ", and each time after" * bool(event.when.repeats)
-        promise = f"I'll remind you {wording.reminder(event)} {said}{again}"
-        return _say(scene, [promise, _HOW_REMINDERS_WORK], made)
-    if scene.reading.act != "moves" or not added[0].first_id:
+    act, reminders = scene.reading.act, [event for event in added if event.is_reminder]
+    if reminders:
+        promise = f"I'll remind you {listing([_promised(event, today) for event in reminders])}"
+        return _say(scene, [promise, _HOW_REMINDERS_WORK], reminders)
+    if act == "reminds":
+        return _say(scene, ["Which day should I remind you?"]) if scene.reading.events else None
+    changed = [event.what for event in added if event.first_id and event.state == "planned"]
+    moved = [event for event in added if event.what in changed][-1:]
+    if act != "moves" or not moved:
         return None
-    return _say(scene, [f"okay, so now {wording.statement(event, today)}"], made)
+    return _say(scene, [f"okay, so now {wording.statement(moved[0], today)}"], moved)
+
+
+def _promised(event: Event, today: date) -> str:
+    said = wording.spoken(occurrence(event.when, today), today)
+    return f"{wording.reminder(event)} {said}" + ", and each time after" * bool(event.when.repeats)
 
 
 _ANSWERS: dict[str, Callable[[Scene], Proposal | None]] = {

@@ -19,6 +19,9 @@ PARTS_OF_DAY = {"morning": time(9), "afternoon": time(15), "evening": time(19), 
 _NEAR = {"today": 0, "tomorrow": 1, "yesterday": -1}
 _STEPS = {"this": 0, "next": 1, "last": -1}
 _WEEKDAY = re.compile("|".join(WEEKDAYS).lower())
+_NTH_WEEKDAY = re.compile(
+    rf"\b(?:([1-4])th|last) ({_WEEKDAY.pattern}) (?:of the|(?:of |in )?(?:each|every)) month"
+)
 _AMOUNT = re.compile(r"(\d{1,3}) (?:more )?(minute|hour|day|week|month|year)s?\b")
 _PERIOD = re.compile(r"(?:(this|next|last) (?:coming )?)?\b(weekend|week|month|year)\b")
 _RANGE = re.compile(r" (?:to|until|till|through|-) |(?<![\d-]{3})(?<=\d)[-–](?=\d\d?\b(?!-))")
@@ -111,6 +114,8 @@ def _clock(text: str, was: When | None) -> tuple[str, time | None, Precision]:
 
 
 def _repeats(text: str, today: date) -> str:
+    if nth := _NTH_WEEKDAY.search(text):
+        return f"RRULE:FREQ=MONTHLY;BYDAY={nth[1] or -1}{nth[2][:2].upper()}"
     if not re.search(
         rf"\b(every|each|daily|weekly)|({_WEEKDAY.pattern})( \w+(ing|ight))?s\b", text
     ):
@@ -163,7 +168,8 @@ def _named_days(text: str, today: date, past: bool, was: When | None) -> When | 
         return on_day(today + relativedelta(months=step or 0, day=fields["day"]))
     if fields:
         first = _nearest(fields, today, past or step == -1, was)
-        return When(first, first if "day" in fields else first + relativedelta(day=31))
+        end = relativedelta(month=fields.get("month", 12), day=31)
+        return When(first, first if "day" in fields else first + end)
     if near := next((word for word in _NEAR if word in text), None):
         return on_day(today + timedelta(_NEAR[near]))
     if weekday:

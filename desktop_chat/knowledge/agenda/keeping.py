@@ -11,7 +11,7 @@ from desktop_chat.knowledge.agenda.matching import is_same, likeliest
 from desktop_chat.knowledge.agenda.reading import Named
 from desktop_chat.knowledge.agenda.scene import Scene
 from desktop_chat.knowledge.agenda.vocabulary import vocabulary
-from desktop_chat.knowledge.english.words import content_words, words
+from desktop_chat.knowledge.english.words import content_words, has_word, words
 
 _LONGEST_NAME = 100
 
@@ -68,7 +68,8 @@ def _date(scene: Scene) -> Iterator[Event]:
         yield from _told(scene, named, when, is_reminder=before.act == "reminds")
     elif scene.reading.act == "dates" and (old := scene.in_focus(2)):
         when = resolve(scene.reading.when, scene.now, was=old.when)
-        if when and when != old.when and when.overlaps(old.when):
+        is_mending = has_word(scene.message.text, "correcting")
+        if when and when != old.when and (is_mending or when.overlaps(old.when)):
             yield _changed(scene, old, when=when)
 
 
@@ -100,6 +101,11 @@ def _complete(scene: Scene) -> Iterator[Event]:
 
 def _remind(scene: Scene) -> Iterator[Event]:
     reading, when = scene.reading, scene.days()
+    dated = [(one, days) for one in reading.events if (days := resolve(one.when, scene.now))]
+    if len(dated) > 1:
+        for one, days in dated:
+            yield from _told(scene, one, days, is_reminder=True)
+        return
     known = scene.meant()
     if known and (
         known.state != "planned" or occurrence(known.when, scene.today).last < scene.today
@@ -122,9 +128,7 @@ def _to_change(scene: Scene, days: When | None = None) -> Event | None:
     found = scene.meant(days)
     if not found and scene.reading.what and "it" in words(scene.message.text):
         found = scene.in_focus()
-    if not found and not scene.reading.what and days:
-        on_those = [e for e in scene.events if e.state == "planned" and e.when.overlaps(days)]
-        found = on_those[0] if len(on_those) == 1 else None
+    found = found or scene.only_one_on(days)
     return None if found and found.state == "done" else found
 
 

@@ -44,6 +44,8 @@ class Reading:
     """All the words of time."""
     shift: str = ""
     """By how much something moves: "back a week"."""
+    chance: float = 1.0
+    """That the act is this one."""
 
     @property
     def what(self) -> str:
@@ -64,7 +66,7 @@ def as_tokens(before: str, text: str) -> Tokens:
     return tokenise([(context(before), text[:_MOST_CHARACTERS])])[0]
 
 
-@functools.lru_cache(maxsize=4)
+@functools.lru_cache(maxsize=8)
 def read(before: str, text: str) -> Reading:
     """Several steps of a turn ask, so the last few readings are kept."""
     network, tokens = tuned(NETWORK), as_tokens(before, text)
@@ -78,7 +80,7 @@ def read(before: str, text: str) -> Reading:
     events = _paired(spans)
     if act == "cancels" and not events and chances.max() < SURE_TO_CANCEL_IT:
         return Reading()
-    return Reading(act, events, _joined(spans, "when"), _joined(spans, "shift"))
+    return Reading(act, events, _joined(spans, "when"), _joined(spans, "shift"), float(chances.max()))
 
 
 def _spans(text: str, tokens: Tokens, chances: Vectors) -> list[_Span]:

@@ -40,7 +40,8 @@ class Agenda:
         from desktop_chat.knowledge.agenda.answers import answer
 
         scene = self._scene(message.id)
-        return answer(scene) if scene else None
+        answers = map(answer, scene.parts()[::-1] if scene else ())
+        return next(filter(None, answers), None)
 
     def is_greeting(self, message: SavedMessage) -> bool:
         scene = self._scene(message.id)
@@ -85,8 +86,9 @@ class Agenda:
         from desktop_chat.knowledge.agenda.keeping import versions
 
         scene = self._scene(message_id)
-        for version in versions(scene) if scene else ():
-            store.add_version(self._db, version)
+        for part in scene.parts() if scene else ():
+            for version in versions(part):
+                store.add_version(self._db, version)
 
     def _catch_up(self) -> None:
         """Give dates to what was told before events were kept."""

@@ -26,7 +26,7 @@ _SAID = {
 
 
 def full_date(day: date, today: date, *, month: bool = True) -> str:
-    year = f" {day.year}" * (abs((day - today).days) > 300)
+    year = f" {day.year}" * _is_far(day, today)
     of_month = f" of {MONTHS[day.month - 1]}{year}" * month
     return f"{WEEKDAYS[day.weekday()]} the {ordinalize(day.day)}{of_month}"
 
@@ -130,6 +130,11 @@ def bare(said: str) -> str:
     return re.sub("^(on|in|from) ", "", said)
 
 
+def _is_far(day: date, today: date) -> bool:
+    """Too far off for its year to go without saying."""
+    return abs((day - today).days) > 300
+
+
 def _as_subject(event: Event) -> str:
     if event.form in ("thing", "doing"):
         return name(event)
@@ -147,5 +152,7 @@ def _stretch(when: When, today: date, in_full: bool) -> str:
     if last.weekday() == 6 and days in (2, 7) and weeks in _WEEKS:
         return f"{_WEEKS[weeks]} {'week' if days == 7 else 'weekend'}" + f", {dates}" * in_full
     if first.day == 1 == (last + timedelta(1)).day:
-        return f"in {MONTHS[first.month - 1] if first.month == last.month else first.year}"
+        month = MONTHS[first.month - 1] + f" {first.year}" * _is_far(first, today)
+        if days <= 31 or (first.month, last.month) == (1, 12):
+            return f"in {month if days <= 31 else first.year}"
     return f"from {dates}"

@@ -27,6 +27,8 @@ def march(day):
         ("in three days", march(6), None),
         ("in 20 minutes", march(3), time(10, 20)),
         ("on the 2nd", date(2027, 4, 2), None),
+        ("the first Monday of the month", date(2027, 4, 5), None),
+        ("the last Friday of every month", march(26), None),
         ("January 5", date(2028, 1, 5), None),
         ("Christmas Eve", date(2027, 12, 24), None),
     ],
@@ -84,3 +86,8 @@ def test_a_day_is_spoken_of_from_today():
         "yesterday",
         "on Friday the 5th of March",
     ]
+
+
+@pytest.mark.parametrize("words", ["in 2019", "in May 2019", "in May"])
+def test_a_year_or_a_month_is_said_no_more_exactly_than_it_was_told(words):
+    assert spoken(resolve(words, WEDNESDAY), WEDNESDAY.date()) == words

@@ -135,7 +135,7 @@ def test_nothing_is_followed_up_after_talk_of_danger(chat):
 
 def test_deleting_a_move_puts_the_plan_back(chat):
     chat.tell("I have the dentist on Tuesday.")
-    delete_own_message(chat.db, chat.tell("The dentist got moved to Thursday.").id)
+    delete_own_message(chat.db, chat.tell("The dentist got moved to Thursday.").id, {})
     assert chat.timeline == [("Dentist", 2, "planned")]
 
 
@@ -150,7 +150,7 @@ def test_a_deleted_message_leaves_no_event_and_no_reply_that_recites_it(chat, ho
     assert "biopsy" in greeting.text
     started = chat.app.conversations.start(chat.persona, greeting=greeting.text)
     chat.app.greetings.given(greeting, started)
-    delete_own_message(chat.db, told.id)
+    delete_own_message(chat.db, told.id, {})
     assert chat.timeline == [] and not is_on_disk(home, b"biopsy")
 
 
@@ -166,7 +166,7 @@ def test_forgetting_in_chat_takes_the_event(chat, home):
 def test_an_event_goes_with_the_message_that_named_it_though_another_dated_it(chat, home):
     named = chat.turn("Remind me to book the biopsy").message
     assert "Friday the 5th" in chat.ask("on Friday")
-    delete_own_message(chat.db, named.id)
+    delete_own_message(chat.db, named.id, {})
     assert chat.timeline == [] and not is_on_disk(home, b"biopsy")
 
 
@@ -200,3 +200,32 @@ def test_talk_that_only_sounds_like_plans_is_left_alone(chat):
     ]
     answers = [chat.app.agenda.answer(chat.tell(text)) for text in talk]
     assert len([*filter(None, answers), *chat.timeline]) <= 1
+
+
+def test_a_plan_and_a_reminder_in_one_message_are_kept_apart(chat):
+    reply = chat.ask("I have the dentist next Friday at 3pm. Remind me to call Mum tomorrow")
+    assert reply.startswith("I'll remind you to call Mum tomorrow.")
+    assert chat.timeline == [("Call Mum", 2, "planned"), ("Dentist", 12, "planned")]
+
+
+@pytest.mark.model
+@pytest.mark.parametrize("reply", ["Good luck!", "What time is it at?", "Do you mind going?"])
+def test_a_slip_is_mended_whatever_came_between(chat, reply):
+    chat.tell("I have the dentist on Thursday.")
+    chat.hear(reply)
+    chat.tell("no sorry, Tuesday")
+    assert chat.timeline == [("Dentist", 2, "planned")]
+
+
+def test_a_day_alone_names_its_only_plan(chat):
+    chat.tell("The concert is on Saturday.")
+    chat.on(2)
+    assert "concert is on Saturday" in chat.ask("Are we still on for Saturday?")
+
+
+@pytest.mark.model
+@pytest.mark.parametrize(
+    "question", ["Whose birthday did I celebrate recently?", "What am I called?"]
+)
+def test_questions_to_memory_are_left_to_it(chat, question):
+    assert chat.app.agenda.answer(chat.tell(question)) is None

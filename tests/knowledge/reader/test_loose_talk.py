@@ -4,6 +4,7 @@ import pytest
 @pytest.mark.parametrize(
     "question",
     [
+        "Are we still on for Saturday?",
         "Fancy the picnic tomorrow?",
         "How do I calm down?",
         "so what should I name my cat?",
