@@ -80,7 +80,9 @@ def read(before: str, text: str) -> Reading:
     events = _paired(spans)
     if act == "cancels" and not events and chances.max() < SURE_TO_CANCEL_IT:
         return Reading()
-    return Reading(act, events, _joined(spans, "when"), _joined(spans, "shift"), float(chances.max()))
+    return Reading(
+        act, events, _joined(spans, "when"), _joined(spans, "shift"), float(chances.max())
+    )
 
 
 def _spans(text: str, tokens: Tokens, chances: Vectors) -> list[_Span]:
