@@ -11,9 +11,9 @@ from desktop_chat.store.personas import add_persona
 class Talk:
     """A conversation through the real turn. Each message meets a new app, as after a restart."""
 
-    def __init__(self, db, kind="custom", name="Ada"):
+    def __init__(self, db, kind="custom", name="Ada", voice="everyday"):
         self.db = db
-        self.persona = add_persona(db, name, kind=kind, voice="everyday")
+        self.persona = add_persona(db, name, kind=kind, voice=voice)
         self.conversation = conversations.start_conversation(db, self.persona.id).id
         self.changes = []
 
@@ -63,4 +63,4 @@ def learned(db):
 
 @pytest.fixture
 def starter(db):
-    return Talk(db, kind="starter")
+    return Talk(db, kind="starter", voice="mira")
