@@ -32,7 +32,7 @@ def draft_replies(
     drafts: list[str] = []
     for draft in _offers(now, drafts):
         is_secret = gives_away(companion.db, persona, draft, now.text, to_others=True)
-        if Repetition(drafts, now.text).is_fresh(draft) and not is_secret:
+        if Repetition([now.text, *drafts], now.text).is_fresh(draft) and not is_secret:
             drafts.append(draft)
         if len(drafts) == DRAFTS:
             break
@@ -40,11 +40,11 @@ def draft_replies(
 
 
 def _offers(now: Moment, taken: Sequence[str]) -> Iterator[str]:
-    """The larger model's, then the built-in writer's, which avoids those taken so far."""
+    """The larger model's, then the built-in writer's, which avoids the message and those taken."""
     for _ in range(_LARGER_ROUNDS):
         if model_for(now):
             yield from best_drafts(now, brief(now))
     for _ in range(_BUILT_IN_ROUNDS):
-        had = [replace(now.message, role="persona", text=draft) for draft in taken]
+        had = [replace(now.message, role="persona", text=text) for text in (now.text, *taken)]
         if written := write(replace(now, rejected=had)):
             yield written.text

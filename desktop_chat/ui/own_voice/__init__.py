@@ -1,0 +1,1 @@
+"""What the window does with the user's own voice."""
