@@ -10,6 +10,7 @@ from desktop_chat.chat.larger.writing import best_drafts, model_for
 from desktop_chat.chat.turn.companion import Companion
 from desktop_chat.chat.turn.free_talk import write
 from desktop_chat.chat.turn.moment import Moment
+from desktop_chat.chat.turn.own_words import make_own_small_talk
 from desktop_chat.chat.turn.ways import care
 from desktop_chat.chat.writing.repeats import Repetition
 from desktop_chat.core.records import Persona, checked_message
@@ -40,7 +41,12 @@ def draft_replies(
 
 
 def _offers(now: Moment, taken: Sequence[str]) -> Iterator[str]:
-    """The larger model's, then the built-in writer's, which avoids the message and those taken."""
+    """The person's own small talk, the larger model's, then the built-in writer's.
+
+    The last avoids the message and the drafts taken so far.
+    """
+    if own_words := make_own_small_talk(now):
+        yield own_words.text
     for _ in range(_LARGER_ROUNDS):
         if model_for(now):
             yield from best_drafts(now, brief(now))

@@ -1,10 +1,12 @@
-"""Adapting the shipped reply model to one person, within a time limit."""
+"""Adapting the shipped reply model to one person, by an amount of work that the history sets."""
 
 import hashlib
 import json
+import math
 import random
 import time
 from collections.abc import Callable, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +25,9 @@ from desktop_chat.models.reply.trainable import Generator
 
 BATCH_TOKENS = 1000
 MIN_STEPS = 40
+ORDINARY_TURNS = 6000
+"""About 10,000 of the person's messages. A longer history gets more steps, up to a point."""
+MOST_GROWTH = 10
 WARM_UP_STEPS = 4
 CHECKS = 6
 PATIENCE = 2
@@ -42,7 +47,7 @@ def fine_tune(
     sessions: Sequence[Session],
     held_out: Sequence[Session],
     *,
-    max_seconds: float,
+    max_seconds: float = math.inf,
     checkpoints: Path | None = None,
     report: Callable[[Step], None] = lambda step: None,
 ) -> None:
@@ -79,7 +84,7 @@ class Tuning:
             weight.requires_grad_(not name.startswith(plan.frozen))
         dialogues = encode_sessions(generator, OWN_VOICE, sessions)
         self._held_out = encode_sessions(generator, OWN_VOICE, held_out)
-        self._batches = _plan_batches(dialogues, plan.epochs)
+        self._batches = _plan_batches(dialogues, plan)
         self._trainer = Trainer(self._model, plan.recipe)
         self._row_rates = row_rates
         sources = [list(generator.subwords.vocabulary), self._model.word_bias.tolist(), dialogues]
@@ -87,7 +92,7 @@ class Tuning:
 
     def run(
         self,
-        max_seconds: float,
+        max_seconds: float = math.inf,
         checkpoints: Path | None = None,
         report: Callable[[Step], None] = lambda step: None,
     ) -> None:
@@ -134,12 +139,11 @@ class Tuning:
         return {name: value.clone() for name, value in self._model.state_dict().items()}
 
 
-def _plan_batches(dialogues: Sequence[Dialogue], epochs: int) -> list[list[Dialogue]]:
+def _plan_batches(dialogues: Sequence[Dialogue], plan: Plan) -> list[list[Dialogue]]:
     """Seeded, so that a resumed run goes on where it was. Small histories get small batches."""
-    tokens = epochs * sum(dialogue.size for dialogue in dialogues)
+    tokens = plan.epochs * sum(dialogue.size for dialogue in dialogues)
     size, rng = max(1, min(BATCH_TOKENS, tokens // MIN_STEPS)), random.Random(0)
-    return [
-        batch
-        for _ in range(epochs)
-        for batch in make_batches(dialogues, batch_tokens=size, rng=rng)
-    ]
+    passes = (make_batches(dialogues, batch_tokens=size, rng=rng) for _ in range(plan.epochs))
+    turns = sum(len(dialogue.targets) for dialogue in dialogues)
+    growth = min(max(1, turns / ORDINARY_TURNS) ** 0.7, MOST_GROWTH)
+    return list(islice(chain.from_iterable(passes), round(plan.most_steps * growth)))

@@ -9,6 +9,8 @@ from desktop_chat.learning.loop import Recipe
 class Plan:
     recipe: Recipe
     epochs: int = 3
+    most_steps: int = 320
+    """For a history of ordinary length, however many passes that makes."""
     frozen: tuple[str, ...] = ()
     """The beginnings of the names of the weights that stay as they were shipped."""
     familiar_share: float = 1
@@ -31,7 +33,11 @@ NEW_VOICE = Plan(
 """The layers that follow a conversation and copy from facts are left alone."""
 
 NEW_LANGUAGE = replace(
-    NEW_VOICE, recipe=replace(NEW_VOICE.recipe, rate=2e-3, dropout=0.2, rotate=True), epochs=8
+    NEW_VOICE,
+    recipe=replace(NEW_VOICE.recipe, rate=2e-3, dropout=0.2, rotate=True),
+    epochs=8,
+    most_steps=260,
 )
+"""Its steps cost more, so it gets fewer."""
 NEW_LANGUAGE_SHARE = 0.2
 """A history is in another language when new subwords make up more of it than this."""

@@ -1,4 +1,4 @@
-"""A learned person's habits of case and punctuation, for replies that the network did not write."""
+"""A learned person's case, spelling and punctuation, for ready-made replies."""
 
 import json
 import re
@@ -6,9 +6,12 @@ import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
+from typing import TypeVar
 
+from desktop_chat.chat.imitation.habits import Habits
+from desktop_chat.chat.imitation.spellings import find_spellings, respelled
 from desktop_chat.core import paths
 from desktop_chat.core.files import replacing
 from desktop_chat.core.private_details import MASK
@@ -20,10 +23,15 @@ MANNER_FILE = "manner.json"
 _MIN_CASES = 5
 _MIN_SIGN_OFF_SHARE = 0.1
 _MAX_SIGN_OFF = 8
+_MAX_LENGTH = 200
+_RARELY = 0.03
+_CASES_FOR_RARELY = 50
+_FEW_COMMAS = 0.02
+"""To a word."""
 _I = re.compile(r"\b[Ii]\b(?![.-]\w)")
 # Left out: "we're", "I'll" and others that are different words without their apostrophe.
 _CONTRACTION = re.compile(
-    r"\b(I(?=['’]?[mv])|(?:do|does|did|is|was|are|ca|have|could|would)n|that|what|you(?=['’]?re))"
+    r"\b(I(?=['’]?[mv])|(?:do|does|did|is|was|are|ca|have|could|would)n|that|there|what|you(?=['’]?re))"
     r"(['’]?)(m|ve|t|s|re)\b",
     re.IGNORECASE,
 )
@@ -43,6 +51,13 @@ class Manner:
     sign_off: str = ""
     """The emoji, smiley or kisses that most often end a message."""
     sign_off_share: float = 0.0
+    no_exclaiming: bool = False
+    no_commas: bool = False
+    spellings: dict[str, str] = field(default_factory=dict)
+    habits: Habits = field(default_factory=Habits)
+
+
+_Record = TypeVar("_Record", Manner, Habits)
 
 
 def find_manner(texts: Sequence[str]) -> Manner:
@@ -59,12 +74,16 @@ def find_manner(texts: Sequence[str]) -> Manner:
     )
     sign_off, count = next(iter(sign_offs.most_common(1)), ("", 0))
     share = count / len(texts) if count >= _MIN_CASES else 0
+    exclaimed, is_plenty = sum("!" in text for text in texts), len(texts) >= _CASES_FOR_RARELY
     return Manner(
         _mostly(starts),
         _mostly([letter == "i" for letter in _I.findall(everything)]),
         _mostly(ends),
         _mostly(contractions),
         *((sign_off, round(share, 2)) if share >= _MIN_SIGN_OFF_SHARE else ("", 0.0)),
+        no_exclaiming=is_plenty and exclaimed < _RARELY * len(texts),
+        no_commas=is_plenty and everything.count(",") < _FEW_COMMAS * len(everything.split()),
+        spellings=find_spellings(everything.replace("’", "'")),
     )
 
 
@@ -90,6 +109,12 @@ def in_manner(persona: Persona, text: str, *, sign_off: bool = True) -> str:
 
 
 def _retype(text: str, manner: Manner) -> str:
+    text = respelled(text, manner.spellings)
+    if manner.no_exclaiming:
+        text = re.sub(r"(?<=\w)!+(?= |$)", ".", text)
+    if manner.no_commas:
+        # Not in a list, nor after "no", where it changes the meaning.
+        text = re.sub(r"(?i)(?<!\bno), ", " ", text) if text.count(",") < 3 else text
     if manner.no_apostrophes:
         text = _CONTRACTION.sub(r"\1\3", text)
     if manner.lower_case:
@@ -120,11 +145,21 @@ def load_manner(persona_id: int) -> Manner:
 
 
 def manner_from(record: object) -> Manner:
-    """Read a manner that may come from someone else's file."""
-    plain = asdict(Manner())
-    if not isinstance(record, dict) or any(
-        type(record.get(name)) is not type(value) for name, value in plain.items()
-    ):
+    """Read a manner that may come from an earlier release, or from someone else's file."""
+    if not isinstance(record, dict):
         raise ValueError("not a manner")
-    known = {name: record[name] for name in plain}
-    return Manner(**{**known, "sign_off": known["sign_off"][:_MAX_SIGN_OFF]})
+    habits = _filled(Habits(), record.get("habits", {}))
+    if not 0 <= habits.length <= _MAX_LENGTH:
+        raise ValueError("not a manner")
+    emoji, laugh = habits.emoji[:_MAX_SIGN_OFF], habits.laugh[:_MAX_SIGN_OFF]
+    manner = _filled(Manner(), record | {"habits": replace(habits, emoji=emoji, laugh=laugh)})
+    return replace(manner, sign_off=manner.sign_off[:_MAX_SIGN_OFF])
+
+
+def _filled(plain: _Record, record: object) -> _Record:
+    if not isinstance(record, dict):
+        raise ValueError("not a manner")
+    given = {each.name: record[each.name] for each in fields(plain) if each.name in record}
+    if any(type(value) is not type(getattr(plain, name)) for name, value in given.items()):
+        raise ValueError("not a manner")
+    return replace(plain, **given)

@@ -1,15 +1,19 @@
 """What a learned person really replied to a like message, offered only where it fits."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from sqlite_utils import Database
 
 from desktop_chat.chat.imitation import limits as imitation
-from desktop_chat.chat.imitation.memories import dated, reminisce
+from desktop_chat.chat.imitation.memories import reminisce
+from desktop_chat.chat.imitation.other_languages import foreign_history
 from desktop_chat.chat.imitation.secrets import touches_a_secret
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
+from desktop_chat.knowledge.answers.quoting import dated
 from desktop_chat.knowledge.recall.index import NOWHERE, MessageIndex, Rows, message_index
 from desktop_chat.knowledge.recall.question import content_words, stems
 from desktop_chat.learning.sessions import is_silence
@@ -21,12 +25,30 @@ MIN_CONTEXT_LIKENESS = 0.5
 PARAPHRASE_LIKENESS = 0.92
 MIN_SHARED_WORDS = 0.7
 MAX_CANDIDATES = 3
+MAX_FOREIGN_CANDIDATES = 6
 MAX_REPLY_CHARACTERS = 240
 MAX_RUN = 3
 
 _SHORTLIST = 64
 _EXAMINED = 8
 _NAME = re.compile(r"(?<=[\w,] )[^\W\d_]{3,}")
+
+
+class Exchange(NamedTuple):
+    before: SavedMessage | None
+    """What was said before the prompt, unless the prompt opened a conversation."""
+    prompt: SavedMessage
+    reply: list[SavedMessage]
+    """What the person answered at once."""
+    likeness: float
+
+    @property
+    def text(self) -> str:
+        return "\n".join(each.text for each in self.reply)
+
+    def proposal(self) -> Proposal:
+        evidence = tuple(map(dated, [self.prompt, *self.reply]))
+        return Proposal(self.text, Why("history", evidence, self.likeness))
 
 
 class HistoryReplies:
@@ -45,57 +67,65 @@ class HistoryReplies:
     ) -> list[Proposal]:
         if persona.kind != "learned" or not _network_is_ahead(history):
             return []
-        index, rows, likeness = self._answered_like(persona, message.text)
         said = {each.text for each in history}
         found: dict[str, Proposal] = {}
-        for place in np.argsort(-likeness)[:_EXAMINED]:
-            if likeness[place] < MIN_LIKENESS or len(found) == MAX_CANDIDATES:
+        for old in self.exchanges_like(persona, message.text, _EXAMINED):
+            if old.likeness < MIN_LIKENESS or len(found) == MAX_CANDIDATES:
                 break
-            before, prompt, reply = self._exchange(index, rows[place])
-            if not (prompt and reply):
-                continue
-            text = "\n".join(each.text for each in reply)
             if (
-                text not in said
-                and _says_the_same(message.text, prompt.text, likeness[place])
-                and _same_situation(history[-1] if history else None, prompt, before)
-                and _travels(text, prompt.text, message.text)
-                and not any(touches_a_secret(self._db, each) for each in (prompt, *reply))
+                old.text not in said
+                and _says_the_same(message.text, old.prompt.text, old.likeness)
+                and _same_situation(history[-1] if history else None, old.prompt, old.before)
+                and self.may_reuse(old, message.text)
             ):
-                why = Why("history", tuple(map(dated, [prompt, *reply])), float(likeness[place]))
-                found.setdefault(text, Proposal(text, why))
+                found.setdefault(old.text, old.proposal())
         return list(found.values())
+
+    def foreign_candidates(self, persona: Persona, text: str) -> list[Proposal]:
+        """In another language the network has little to offer, so the nearest will have to do.
+
+        Each is the reply's first message, since a run soon goes on to that day's own business.
+        """
+        rows, likeness = foreign_history(self._db, persona.id).answered_like(text)
+        near = self._exchanges(message_index(self._db, persona.id), rows, likeness, len(rows))
+        openings = (old._replace(reply=old.reply[:1]) for old in near)
+        usable = (old for old in openings if self.may_reuse(old, text))
+        return [old.proposal() for old in islice(usable, MAX_FOREIGN_CANDIDATES)]
 
     def examples(self, persona: Persona, text: str, limit: int) -> list[tuple[str, str]]:
         """The nearest messages that the person answered, with the answers, to show their style."""
         if persona.kind != "learned":
             return []
-        index, rows, likeness = self._answered_like(persona, text)
-        found = []
-        for row in rows[np.argsort(-likeness)[: 3 * limit]]:
-            _, prompt, reply = self._exchange(index, row)
-            said = " ".join(each.text for each in reply)
-            if (
-                prompt
-                and reply
-                and len(prompt.text + said) <= MAX_REPLY_CHARACTERS
-                and imitation.may_say(said)
-                and not any(m.mark or touches_a_secret(self._db, m) for m in (prompt, *reply))
-            ):
-                found.append((prompt.text, said))
-        return found[:limit]
+        return [
+            (old.prompt.text, old.text.replace("\n", " "))
+            for old in self.exchanges_like(persona, text, 3 * limit)
+            if len(old.prompt.text + old.text) <= MAX_REPLY_CHARACTERS
+            and imitation.may_say(old.text)
+            and not self._is_sensitive(old)
+        ][:limit]
 
-    def _answered_like(self, persona: Persona, text: str) -> tuple[MessageIndex, Rows, Vectors]:
+    def exchanges_like(self, persona: Persona, text: str, limit: int) -> Iterator[Exchange]:
+        """Those whose prompts are nearest in meaning to an English text, the nearest first."""
         index = message_index(self._db, persona.id)
         query = shared_encoder().encode([text])[0]
         answered = index.imported & ~index.by_persona & index.by_persona[index.later]
         rows = index.nearest(query, _SHORTLIST, answered)
-        return index, rows, index.vectors(rows) @ query
+        return self._exchanges(index, rows, index.vectors(rows) @ query, limit)
 
-    def _exchange(
-        self, index: MessageIndex, row: int
-    ) -> tuple[SavedMessage | None, SavedMessage | None, list[SavedMessage]]:
-        """The message before the prompt, the prompt, and what the person answered at once."""
+    def may_reuse(self, old: Exchange, message: str) -> bool:
+        return _travels(old.text, old.prompt.text, message) and not self._is_sensitive(old)
+
+    def _is_sensitive(self, old: Exchange) -> bool:
+        return any(one.mark or touches_a_secret(self._db, one) for one in (old.prompt, *old.reply))
+
+    def _exchanges(
+        self, index: MessageIndex, rows: Rows, likeness: Vectors, limit: int
+    ) -> Iterator[Exchange]:
+        for place in np.argsort(-likeness)[:limit]:
+            if found := self._exchange(index, rows[place], float(likeness[place])):
+                yield found
+
+    def _exchange(self, index: MessageIndex, row: int, likeness: float) -> Exchange | None:
         rows = [index.earlier[row], row]
         while index.by_persona[after := index.later[rows[-1]]] and len(rows) < 2 + MAX_RUN:
             rows.append(after)
@@ -106,8 +136,10 @@ class HistoryReplies:
             if not (earlier and later) or is_silence(earlier, later):
                 break
             reply.append(later)
-        opens = rows[0] == NOWHERE or (before and prompt and is_silence(before, prompt))
-        return None if opens else before, prompt, reply
+        if not (prompt and reply):
+            return None
+        opens = rows[0] == NOWHERE or (before and is_silence(before, prompt))
+        return Exchange(None if opens else before, prompt, reply, likeness)
 
 
 def _network_is_ahead(history: Sequence[SavedMessage]) -> bool:

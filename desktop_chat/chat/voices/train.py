@@ -1,8 +1,9 @@
 """Training a persona's next version from its stored history, and putting it into use."""
 
+import math
 import random
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -11,6 +12,8 @@ import torch
 from sqlite_utils import Database
 
 from desktop_chat.chat.imitation import limits as imitation
+from desktop_chat.chat.imitation.other_languages import foreign_history
+from desktop_chat.chat.imitation.study import habits_of
 from desktop_chat.chat.personas.versions import current, use_version
 from desktop_chat.chat.voices.progress import Reporter
 from desktop_chat.chat.voices.records import Comparison, VoiceRequest
@@ -31,11 +34,6 @@ from desktop_chat.models.devices import train_where_possible
 from desktop_chat.models.reply.decoding import Decoder
 from desktop_chat.models.reply.trainable import Generator
 
-JOB_S = 95
-"""The whole job's time, by default, for a person with up to ORDINARY_MESSAGES."""
-ORDINARY_MESSAGES = 10_000
-MIN_TRAINING_S = 30
-MAX_TRAINING_S = 900
 COMPARISONS = 5
 
 
@@ -87,7 +85,7 @@ def _train_on(
             **losses,
         )
 
-    seconds = request.max_seconds or _default_seconds(history, report.elapsed_s())
+    seconds = request.max_seconds or math.inf
     try:
         fine_tune(
             generator, sessions, held_out, max_seconds=seconds, checkpoints=unfinished, report=show
@@ -100,18 +98,13 @@ def _train_on(
         shutil.rmtree(unfinished)
         report.notes.append("Training found no better likeness, so the voice is as it was.")
         return Measured(before, before)
-    replies_after = _replies(generator, OWN_VOICE, persona, prompts)
+    replies_after = _replies(generator, OWN_VOICE, persona, prompts, _word_check(db, persona))
     previous = _still_there(db, persona).version if request.keep_previous else None
     generator.save(unfinished / "next")
     version = versions.add_version(persona.id, unfinished / "next")
     use_version(db, persona, version)
     versions.keep_only(persona.id, {version, previous})
     return Measured(before, after, tuple(map(Comparison, prompts, replies_before, replies_after)))
-
-
-def _default_seconds(history: Sequence[SavedMessage], spent_s: float) -> float:
-    size = sum(message.role == "persona" for message in history) / ORDINARY_MESSAGES
-    return min(MAX_TRAINING_S, max(MIN_TRAINING_S, JOB_S * max(1, size) ** 0.7 - spent_s))
 
 
 def _still_there(db: Database, persona: Persona) -> Persona:
@@ -132,8 +125,17 @@ def _prompts(held_out: Sequence[Session]) -> list[str]:
     return sorted(dict.fromkeys(fit), key=lambda text: not text.endswith("?"))[:COMPARISONS]
 
 
+def _word_check(db: Database, persona: Persona) -> Callable[[str], bool]:
+    is_english = habits_of(db, persona).is_english
+    return bool if is_english else foreign_history(db, persona.id).has_every_word
+
+
 def _replies(
-    generator: Generator, voice: str, persona: Persona, prompts: Sequence[str]
+    generator: Generator,
+    voice: str,
+    persona: Persona,
+    prompts: Sequence[str],
+    allows: Callable[[str], bool] = bool,
 ) -> list[str]:
     writer = Writer(Decoder(generator.saved()), voice)
     blank = SavedMessage(0, 0, "user", "", "", None)
@@ -143,6 +145,7 @@ def _replies(
             persona,
             [replace(blank, text=prompt)],
             facts=(),
+            allows=allows,
             is_english=is_latin(prompt),
             own_words_only=True,
             rng=random.Random(0),

@@ -1,8 +1,10 @@
 import errno
+import itertools
 import json
 import subprocess
 import sys
 import zipfile
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -64,6 +66,16 @@ def test_train_lowers_perplexity_with_the_shipped_model(db, export):
     assert done["perplexity_after"] < done["perplexity_before"]
     assert "Learning the voice" in result.stderr
     assert writer_for(persona_named(db, "Oda"), "cpu").reply(["How was the soup?"])
+
+
+def test_a_slow_machine_does_the_same_work_unless_its_time_is_capped(trained, monkeypatch):
+    def steps(seconds_a_tick, max_seconds=None):
+        clock, events = itertools.count(0, seconds_a_tick), []
+        monkeypatch.setattr(fine_tuning, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+        learn(VoiceRequest(persona_name="Oda", max_seconds=max_seconds), events.append)
+        return max(event.step or 0 for event in events)
+
+    assert steps(0.001) == steps(100) > steps(100, max_seconds=300)
 
 
 def test_the_vocabulary_grows_from_the_history(trained):
