@@ -1,18 +1,17 @@
 """The measures of a learned voice, from its replies."""
 
-import csv
-import random
+import re
 from collections.abc import Sequence
-from pathlib import Path
+from statistics import fmean, median
 
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline
 
+from desktop_chat.chat.imitation.habits import asks, has_emoji, is_run
 from desktop_chat.learning.sessions import learned_texts
+from training.voices.measuring import Reply
 from training.voices.speakers import Speaker
-
-Reply = dict[str, str]
 
 
 def authorship_classifier(speakers: Sequence[Speaker]) -> Pipeline:
@@ -44,17 +43,19 @@ def _plain(text: str) -> str:
     return " ".join(text.lower().split())
 
 
-def share_sensible(sheet: Path, replies: dict[str, list[Reply]]) -> dict[str, float] | None:
-    """Score a blind sheet, whose `sensible` column is 1 or 0. Writes it, unlabelled, if absent."""
-    rows = [(side, reply) for side, some in replies.items() for reply in some]
-    random.Random(0).shuffle(rows)
-    if not sheet.exists():
-        with sheet.open("w", encoding="utf-8", newline="") as file:
-            table = [["", r["prompt"], " / ".join(r["text"].splitlines())] for _, r in rows]
-            csv.writer(file, "excel-tab").writerows([["sensible", "message", "reply"], *table])
-    with sheet.open(encoding="utf-8", newline="") as file:
-        labels = [row["sensible"] for row in csv.DictReader(file, dialect="excel-tab")]
-    if not all(labels):
-        return None
-    right = [side for (side, _), label in zip(rows, labels, strict=True) if label == "1"]
-    return {side: round(right.count(side) / len(some), 3) for side, some in replies.items()}
+def habits(texts: Sequence[str]) -> dict[str, float]:
+    shares = {"questions": asks, "runs": is_run, "emoji": has_emoji}
+    words = median(len(text.split()) for text in texts)
+    return {"words": words} | {
+        name: round(fmean(map(has, texts)), 2) for name, has in shares.items()
+    }
+
+
+def count_unknown_words(speaker: Speaker, replies: Sequence[Reply]) -> int:
+    """Words that nobody wrote in the history, broken ones among them."""
+
+    def words(text: str) -> list[str]:
+        return re.findall(r"\w+", text.lower().replace("ё", "е"))
+
+    known = {word for message in speaker.history for word in words(message.text)}
+    return sum(word not in known for reply in replies for word in words(reply["text"]))

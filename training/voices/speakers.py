@@ -2,9 +2,11 @@
 
 import json
 import lzma
+import random
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 from desktop_chat.core.records import Message, SavedMessage
 from desktop_chat.learning.sessions import Session, make_sessions
@@ -12,6 +14,12 @@ from training.corpora.general import chitchat_runs, unseen_senders
 from training.data import data_path
 
 PARTNER = "Partner"
+
+
+class Exchange(NamedTuple):
+    turns: list[str]
+    """Up to three, the partner's first and last."""
+    reply: str
 
 
 @dataclass(frozen=True)
@@ -26,6 +34,16 @@ class Speaker:
         lines = (f"[{m.time:%Y-%m-%d, %H:%M:%S}] {m.sender}: {m.text}\n" for m in self.history)
         path.write_text("".join(lines), "utf-8")
         return path
+
+    def later_exchanges(self, count: int) -> list[Exchange]:
+        """Messages of three words or more that the person was sent, with their real replies."""
+        found = [
+            Exchange([turn.text for turn in session[at - (3 if at >= 3 else 1) : at]], reply.text)
+            for session in self.sessions(self.later)
+            for at, reply in enumerate(session)
+            if at and reply.own and len(session[at - 1].text.split()) >= 3
+        ]
+        return random.Random(0).sample(found, min(count, len(found)))
 
     def sessions(self, messages: list[Message]) -> list[Session]:
         return make_sessions(
