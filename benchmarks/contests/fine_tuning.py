@@ -21,8 +21,6 @@ MESSAGES = 10_000
 PEER = "HuggingFaceTB/SmolLM2-135M"
 BLOCK_TOKENS = 256
 TIMED_BLOCKS = 16
-OUR_SECONDS = 75
-"""About what the default job leaves for fine-tuning, after importing."""
 
 
 def _sessions() -> tuple[list[Session], list[Session]]:
@@ -31,14 +29,14 @@ def _sessions() -> tuple[list[Session], list[Session]]:
 
 
 def ours() -> Side:
-    """The default recipe and time limit, with the vocabulary's growth and the held-out checks."""
+    """The default recipe, with the vocabulary's growth and the held-out checks."""
     sessions, held_out = _sessions()
     yield {}
     while True:
         started = time.perf_counter()
         generator = Generator.load(paths.resource("reply_model"))
         steps: list[Step] = []
-        fine_tune(generator, sessions, held_out, max_seconds=OUR_SECONDS, report=steps.append)
+        fine_tune(generator, sessions, held_out, report=steps.append)
         cost = time.perf_counter() - started
         bits = math.log2(perplexity_per_character(generator, OWN_VOICE, held_out))
         dialogues = encode_sessions(generator, OWN_VOICE, sessions)

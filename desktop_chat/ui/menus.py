@@ -123,6 +123,8 @@ def _fill_persona(window: "MainWindow", menu: QMenu) -> None:
         _add(menu, "&Import a persona…", lambda: personas.import_file(window, services)),
     ]
     sidebar.add_persona.setMenu(_menu_of(window, making))
+    draft = _add(menu, "Dra&ft a reply", window.open_drafts, "Ctrl+D")
+    sidebar.draft.clicked.connect(draft.trigger)
     menu.addSeparator()
     on_chosen = _with_chosen(window, sidebar.personas.current_item)
     own = [

@@ -4,7 +4,6 @@ from typing import Any
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from desktop_chat.chat.personas.versions import IMITATION
 from desktop_chat.core.records import Persona
 from desktop_chat.ui.conversation.page import ChatPage
 from desktop_chat.ui.kit.layouts import STRETCH, column, frame, row
@@ -12,6 +11,7 @@ from desktop_chat.ui.kit.styling import styled
 from desktop_chat.ui.kit.widgets import Emblem, OneLine, label, tab_bar
 from desktop_chat.ui.lessons import LessonsPage
 from desktop_chat.ui.memory.page import MemoryPage
+from desktop_chat.ui.own_voice.marks import mark_of
 from desktop_chat.ui.profile import ProfilePage
 from desktop_chat.ui.services import Services
 from desktop_chat.ui.sidebar import persona_summary
@@ -33,8 +33,7 @@ class PersonaView(QWidget):
         self._avatar = Emblem(38)
         self.name = OneLine("heading")
         self._summary = OneLine("small", "muted")
-        self.imitation = label("Imitation", "badge", wrap=False)
-        self.imitation.setToolTip(IMITATION)
+        self.imitation = label(look="badge", wrap=False)
         self.imitation.hide()
         self.tabs = tab_bar("Views", TABS)
         self.tabs.currentChanged.connect(self._show_tab)
@@ -50,11 +49,13 @@ class PersonaView(QWidget):
 
     def show_persona(self, persona: Persona) -> None:
         self.persona = persona
-        learned = persona.kind == "learned"
+        badge, meaning = mark_of(persona)
         self._avatar.set_name(persona.name)
         self.name.setText(persona.name)
-        self._summary.setText(IMITATION if learned else persona_summary(persona))
-        self.imitation.setVisible(learned)
+        self._summary.setText(meaning or persona_summary(persona))
+        self.imitation.setText(badge)
+        self.imitation.setToolTip(meaning)
+        self.imitation.setVisible(bool(badge))
         self.page.show_persona(persona)
 
     def _show_tab(self, tab: int) -> None:

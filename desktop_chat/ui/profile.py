@@ -19,6 +19,7 @@ from desktop_chat.ui.kit.layouts import (
 )
 from desktop_chat.ui.kit.painting import has_picture
 from desktop_chat.ui.kit.widgets import Button, Emblem, captioned, label, line_field
+from desktop_chat.ui.own_voice.marks import mark_of
 from desktop_chat.ui.services import Services
 
 
@@ -99,7 +100,7 @@ class ProfilePage(QWidget):
         self._manner.setVisible(persona.kind == "custom")
         self._voice.setVisible(persona.kind == "learned")
         in_use = f"Version {persona.version} is in use" if persona.version else "Not trained yet"
-        self.version.setText(f"{in_use}. {voices.IMITATION}")
+        self.version.setText(f"{in_use}. {mark_of(persona).meaning}")
         self.resume.setVisible(voices.can_resume(persona))
         other = voices.previous_version(persona)
         self.switch.setVisible(other is not None)

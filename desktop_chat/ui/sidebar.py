@@ -12,6 +12,7 @@ from desktop_chat.ui.kit import wording
 from desktop_chat.ui.kit.layouts import STRETCH, column, frame, row
 from desktop_chat.ui.kit.rows import Row, RowList
 from desktop_chat.ui.kit.widgets import Button, label
+from desktop_chat.ui.own_voice.marks import OWN, description_of, mark_of
 from desktop_chat.ui.search import MessageSearch
 from desktop_chat.ui.services import Services
 
@@ -20,7 +21,7 @@ _KINDS = {"starter": "A starter persona", "custom": "Made by you", "learned": ""
 
 
 def persona_summary(persona: Persona) -> str:
-    return persona.description or _KINDS[persona.kind]
+    return description_of(persona) or _KINDS[persona.kind]
 
 
 def conversation_rows(conversations: Sequence[Conversation]) -> list[Row]:
@@ -48,6 +49,8 @@ class Sidebar(QFrame):
         self.add_persona = Button("Add a persona", None, "icon", "plus")
         self.add_conversation = Button("New conversation", None, "icon", "plus")
         self.learn = Button(LEARN, lambda: services.wizard_wanted.emit(None), glyph="voice")
+        self.draft = Button("Draft a reply", glyph="edit")
+        self.draft.hide()
         self.settings = Button("Settings", None, "icon", "settings")
         self._no_conversations = label("None yet. Write a message to start one.", "small")
         for note in (self._no_conversations, self.searching.heading):
@@ -71,7 +74,7 @@ class Sidebar(QFrame):
         self._views = QStackedWidget()
         self._views.addWidget(frame(browsing))
         self._views.addWidget(frame(column(self.searching.heading, self.found, gap=2)))
-        foot = row(self.learn, self.settings, grow=self.learn)
+        foot = column(self.draft, row(self.learn, self.settings, grow=self.learn))
         self.setLayout(column(self.search, self._views, foot, gap=10, margins=(10, 12, 10, 16)))
 
         self.searching.active.connect(lambda is_on: self._views.setCurrentIndex(int(is_on)))
@@ -83,12 +86,13 @@ class Sidebar(QFrame):
                 one.name,
                 persona_summary(one),
                 one,
-                badge="Imitation" * (one.kind == "learned"),
+                badge=mark_of(one).badge,
                 avatar=True,
             )
             for one in personas
         ]
         self.personas.show_rows(rows, current)
+        self.draft.setVisible(OWN in map(mark_of, personas))
         self._fit_personas()
 
     def show_conversations(self, rows: Sequence[Row], current: int | None) -> None:

@@ -29,6 +29,7 @@ from desktop_chat.ui.kit.layouts import column, frame, row
 from desktop_chat.ui.kit.rows import Row
 from desktop_chat.ui.kit.styling import styled
 from desktop_chat.ui.menus import add_menus
+from desktop_chat.ui.own_voice.drafts import DraftsPage
 from desktop_chat.ui.persona_view import CHAT, MEMORY, PersonaView
 from desktop_chat.ui.preferences import LATEST
 from desktop_chat.ui.recovery import RecoveryPage
@@ -147,6 +148,17 @@ class MainWindow(QMainWindow):
         self.wizard.setFocus()
         if request:
             self.wizard.start(request)
+
+    @cached_property
+    def drafts(self) -> DraftsPage:
+        page = styled(DraftsPage(self.services))
+        page.left.connect(lambda: self.show_tab(CHAT))
+        self._stack.addWidget(page)
+        return page
+
+    def open_drafts(self) -> None:
+        self._show_page(self.drafts)
+        self.drafts.open()
 
     def _review(self, persona_id: int) -> None:
         self._go_to(persona_id)

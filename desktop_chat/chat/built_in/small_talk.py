@@ -69,6 +69,10 @@ def small_talk_intent(text: str, name: str) -> str | None:
     return intents[-1] if intents and all(intents) else None
 
 
+def stock_replies(intent: str) -> list[str]:
+    return _intents()[intent]["replies"]
+
+
 def warm_up_small_talk() -> None:
     _matcher()
 

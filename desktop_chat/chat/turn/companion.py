@@ -9,6 +9,7 @@ from sqlite_utils import Database
 
 from desktop_chat.chat.built_in.small_talk import warm_up_small_talk
 from desktop_chat.chat.built_in.suggestions import suggest
+from desktop_chat.chat.imitation.chips import in_my_style
 from desktop_chat.chat.larger.model import larger_model
 from desktop_chat.chat.safety.care import chips, is_care
 from desktop_chat.chat.turn import larger_ways
@@ -214,7 +215,11 @@ class Companion(Parts):
             )
             self.knowledge.answers.keep(message)
             claimed = [] if reply.mark else self.knowledge.commit(persona, reply, proposal.claims)
-        suggestions = chips() if is_care(why) else suggest(saved, now.conversation, why.source)
+        suggestions = (
+            chips()
+            if is_care(why)
+            else in_my_style(self.db, suggest(saved, now.conversation, why.source))
+        )
         shown = replace(reply, text=proposal.text)
         changes, notice = (*now.changes, *claimed), larger_model.take_notice()
         return Turn(message, shown, suggestions, changes, proposal.erasure, notice)

@@ -10,6 +10,7 @@ from desktop_chat.chat.personas.starters import style_of
 from desktop_chat.chat.safety.care import is_careful
 from desktop_chat.chat.safety.tone import tone_suits
 from desktop_chat.chat.taught.variety import next_in_turn
+from desktop_chat.chat.turn.likeness import aim_for, history_has_language, in_english, real_replies
 from desktop_chat.chat.turn.moment import Moment, Way
 from desktop_chat.chat.writing.choose import alternating_turns, choose, may_say
 from desktop_chat.chat.writing.lives import Life
@@ -37,12 +38,13 @@ def write(now: Moment) -> Proposal | None:
         persona,
         now.conversation,
         facts=facts_for(now),
-        real_replies=parts.real_replies.candidates(persona, now.message, now.history),
+        real_replies=real_replies(now),
+        aim=aim_for(now),
         allows=lambda text: text not in used and may_go_out(now, text),
         still_true=life.still_true if life else bool,
         rejected=[reply.text for reply in now.rejected],
         adventurousness=parts.settings.adventurousness,
-        is_english=now.is_english,
+        is_english=in_english(now),
         rng=now.rng,
     )
 
@@ -78,6 +80,8 @@ def admit_not_reading(now: Moment) -> Proposal | None:
     if now.is_english or writer_for(persona, parts.settings.device).has_learned_language_of(
         now.text
     ):
+        return None
+    if history_has_language(now):
         return None
     for real in parts.real_replies.candidates(persona, now.message, now.history):
         if may_say(persona, real.text) and may_go_out(now, real.text):

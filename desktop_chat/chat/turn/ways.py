@@ -11,7 +11,9 @@ from desktop_chat.chat.safety.tone import tone_is_safe
 from desktop_chat.chat.turn.agenda_ways import answer_from_agenda, greet
 from desktop_chat.chat.turn.free_talk import admit_not_reading, leaks, second_try, write
 from desktop_chat.chat.turn.larger_ways import knowing, reworded, talk
+from desktop_chat.chat.turn.likeness import in_english
 from desktop_chat.chat.turn.moment import Moment, Way
+from desktop_chat.chat.turn.own_words import in_own_words, make_own_small_talk, repeat_a_real_reply
 from desktop_chat.chat.turn.thumbs import repeat_liked
 from desktop_chat.core.facts import USER, Change
 from desktop_chat.core.records import Proposal, Why
@@ -128,6 +130,13 @@ def talk_freely(now: Moment) -> Proposal | None:
     return talk(now) or write(now)
 
 
+def talk_in_their_language(now: Moment) -> Proposal | None:
+    """The ways after this one read and write only English."""
+    if in_english(now):
+        return None
+    return reminisce(now) or talk_freely(now) or repeat_a_real_reply(now)
+
+
 @styled
 def be_at_a_loss(now: Moment) -> Proposal:
     return Proposal(now.rng.choice(_AT_A_LOSS), Why("taught", kind="at a loss"))
@@ -145,15 +154,17 @@ WAYS: tuple[Way, ...] = (
     taught,
     be_honest,
     admit_not_reading,
+    talk_in_their_language,
     tactful(follow_story),
     tactful(styled(greet)),
     tactful(styled(answer_from_agenda)),
     reminisce,
     reworded(answer_from_memory),
     second_try(talk_freely),
+    make_own_small_talk,
     tactful(make_small_talk),
     admit_not_remembering,
-    knowing(admit_not_knowing),
+    knowing(in_own_words(admit_not_knowing)),
     tactful(bring_up),
     tactful(confirm),
     repeat_liked,

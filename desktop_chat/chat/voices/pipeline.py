@@ -10,7 +10,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
-from desktop_chat.chat.imitation.manner import find_manner, save_manner
+from desktop_chat.chat.imitation.manner import save_manner
+from desktop_chat.chat.imitation.study import study
 from desktop_chat.chat.personas import manage as personas
 from desktop_chat.chat.personas.versions import IMITATION, MIN_MESSAGES, advice_on_size
 from desktop_chat.chat.voices.history import cast_roles, only_new, speaker_is_user, without_left_out
@@ -35,7 +36,6 @@ from desktop_chat.store.database import open_store
 # The rest of a large import gets its vectors later, while the app is idle.
 ENCODED_AT_LEAST = 1000
 ENCODING_S = 10
-MANNER_MESSAGES = 5000
 
 
 def learn_voice(request: VoiceRequest, send: Callable[[Progress], None]) -> Finished:
@@ -68,7 +68,7 @@ def learn_voice(request: VoiceRequest, send: Callable[[Progress], None]) -> Fini
             )
         if advice := advice_on_size(persona.name, len(own)):
             report.notes.append(advice)
-        save_manner(persona.id, find_manner(own[-MANNER_MESSAGES:]))
+        save_manner(persona.id, study(db, persona, history))
         _remember(db, persona, history, report)
         measured = {}
         if trains:

@@ -30,7 +30,7 @@ class VoiceRequest:
     persona_name: str | None = None
     """The first speaker's name, unless given. A learned persona of that name is trained again."""
     max_seconds: float | None = None
-    """A limit on fine-tuning. Without one, it follows from the size of the history."""
+    """A limit on fine-tuning. Without one, it does all the work that the history calls for."""
     since: date | None = None
     until: date | None = None
     left_out_dates: tuple[tuple[date, date], ...] = ()

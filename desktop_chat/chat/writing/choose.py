@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, takewhile
 
 from desktop_chat.chat.imitation import limits as imitation
+from desktop_chat.chat.imitation.aim import Aim, Offer
+from desktop_chat.chat.imitation.unjudged import score_unjudged
 from desktop_chat.chat.writing.decency import has_slur, is_decent, is_sexual
 from desktop_chat.chat.writing.evidence import Candidate, gather
 from desktop_chat.chat.writing.pool import Pool
@@ -16,12 +18,10 @@ from desktop_chat.models.scorers.scores import judge
 
 ROUNDS = 3
 SPECIFIC_BONUS = 0.6
-"""Like the next three, it is added to the log of the chance that a reply makes sense."""
+"""Like the next two, it is added to the log of the chance that a reply makes sense."""
 STALENESS_WEIGHT = 0.2
 CURIOSITY = 0.06
 """A question's bonus for each of the last three replies in a row that asked none."""
-OWN_WORDS_BONUS = 0.35
-"""A learned person's own network is worth some risk, since it is what sounds like them."""
 
 
 def alternating_turns(messages: Sequence[SavedMessage]) -> list[str]:
@@ -44,6 +44,7 @@ def choose(
     *,
     facts: Sequence[str],
     real_replies: Sequence[Proposal] = (),
+    aim: Aim | None = None,
     allows: Callable[[str], bool] = bool,
     still_true: Callable[[str], bool] = bool,
     rejected: Sequence[str] = (),
@@ -65,28 +66,31 @@ def choose(
         return repetition.is_fresh(text) and may_say(persona, text)
 
     def bonus(one: Candidate) -> float:
-        for_voice = OWN_WORDS_BONUS if learned and one.origin == "sampled" else 0
         for_asking = CURIOSITY * unasked if "?" in one.text else 0
-        return for_voice + for_asking - STALENESS_WEIGHT * repetition.staleness(one.text)
+        return for_asking - STALENESS_WEIGHT * repetition.staleness(one.text)
 
     def ranked() -> Iterator[Proposal]:
-        pool = Pool(writer, persona, turns, facts, keep, rng)
+        pool = Pool(writer, persona, turns, facts, keep, rng, aim)
         for attempt in range(ROUNDS):
             found = pool.sampled(adventurousness + 0.15 * attempt)
-            if not is_english:  # The judge cannot read them, so the most fluent comes first.
-                yield from (Proposal(one.text, Why("model", tuple(facts))) for one in found)
-                continue
-            if attempt == 0 and not own_words_only:
+            if is_english and attempt == 0 and not own_words_only:
                 found += pool.written(still_true)
-            yield from _judged(writer, turns, facts, found, bonus)
+            if is_english:
+                offers = _judged(writer, turns, facts, found, bonus)
+            else:
+                sampled = [Proposal(one.text, Why("model", tuple(facts))) for one in found]
+                offers = score_unjudged(writer, turns, [*real_replies, *sampled])
+            best_first = aim.replies(offers) if aim else sorted(offers, key=lambda one: -one.score)
+            yield from (Proposal(one.text, one.why) for one in best_first if keep(one.text))
 
     best = next((proposal for proposal in ranked() if allows(proposal.text)), None)
+    if not is_english:
+        return best
     offers = [real for real in real_replies if keep(real.text) and allows(real.text)]
     offers += [best] if best else []
     if len(offers) < 2:
         return next(iter(offers), None)
-    weigh = writer.fits if is_english else writer.information
-    fits = list(weigh(turns, facts, [offer.text for offer in offers]))
+    fits = writer.fits(turns, facts, [offer.text for offer in offers])
     return offers[fits.index(max(fits))]
 
 
@@ -96,16 +100,16 @@ def _judged(
     facts: Sequence[str],
     candidates: Sequence[Candidate],
     bonus: Callable[[Candidate], float],
-) -> list[Proposal]:
-    """The best first. A specific reply wins only where it is about as likely to make sense."""
+) -> list[Offer]:
+    """A specific reply wins only where it is about as likely to make sense."""
     if not candidates:
         return []
     verdicts = judge(gather(writer, turns, facts, candidates)).tolist()
-    scored = [
-        (math.log(sensible + 1e-9) + SPECIFIC_BONUS * specific + bonus(one), one, sensible)
-        for one, (sensible, specific) in zip(candidates, verdicts, strict=True)
-    ]
     return [
-        Proposal(text, Why("model" if origin == "sampled" else "written", tuple(facts), sensible))
-        for _, (text, origin, _), sensible in sorted(scored, reverse=True)
+        Offer(
+            math.log(sensible + 1e-9) + SPECIFIC_BONUS * specific + bonus(one),
+            one.text,
+            Why("model" if one.origin == "sampled" else "written", tuple(facts), sensible),
+        )
+        for one, (sensible, specific) in zip(candidates, verdicts, strict=True)
     ]

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from desktop_chat.chat.imitation.aim import Aim
+from desktop_chat.chat.imitation.habits import asks
 from desktop_chat.chat.imitation.manner import in_manner
 from desktop_chat.chat.personas.starters import style_of
 from desktop_chat.chat.writing import written
@@ -15,7 +17,7 @@ from desktop_chat.core.records import Persona
 from desktop_chat.core.text import sentences
 from desktop_chat.models.listener import listen
 
-SAMPLED, WRITTEN, SHORTENED, BY_KIND = 5, 6, 2, 4
+SAMPLED, WRITTEN, SHORTENED, BY_KIND, QUESTIONS = 5, 6, 2, 4, 2
 _SHORTEST_OPENING_WORDS = 5
 
 
@@ -28,6 +30,7 @@ class Pool:
     keep: Callable[[str], bool]
     """The cheap checks, which every candidate passes."""
     rng: random.Random
+    aim: Aim | None = None
 
     def sampled(self, adventurousness: float) -> list[Candidate]:
         """The most promising of a batch."""
@@ -37,17 +40,25 @@ class Pool:
             self.facts,
             self.rng.getrandbits(32),
             adventurousness=adventurousness,
-            may_shorten=not learned,
+            may_shorten=True,
         )
         if not learned:
             samples = self._proofread(samples)
+        elif self.persona.version is None:
+            samples = {self._in_manner(text): fluency for text, fluency in samples.items()}
+        if aim := self.aim:
+            samples = {t: fluency + aim.promise(t) for t, fluency in samples.items() if aim.keep(t)}
         texts = filter(self.keep, sorted(samples, key=lambda text: -samples[text]))
-        return [Candidate(text, "sampled") for text in islice(texts, SAMPLED)]
+        return [
+            Candidate(text, "sampled") for text in islice(texts, SAMPLED * (2 if learned else 1))
+        ]
 
     def written(self, still_true: Callable[[str], bool] = bool) -> list[Candidate]:
         """`still_true` checks a reply that tells of a starter's life against the user's edits."""
         heard, voice = listen(self.turns), style_of(self.persona.voice)
         found = written.nearest(heard, self.turns, voice, with_life=self.persona.kind == "starter")
+        if self.persona.kind == "learned" and asks(self.turns[-1]):
+            found = iter(())  # Such an answer tells of a taste or a past, which would be made up.
         near = (
             Candidate(text, "life" if life else "near", score)
             for text, life, score in found
@@ -56,11 +67,16 @@ class Pool:
         stock = written.by_kind(heard, voice, self.keep, self.rng)
         kinds = (Candidate(text, "kind", chance) for text, chance in stock)
         whole = self._first(WRITTEN, near)
-        return [*whole, *self._first(SHORTENED, _openings(whole)), *self._first(BY_KIND, kinds)]
+        best = [*whole, *self._first(SHORTENED, _openings(whole)), *self._first(BY_KIND, kinds)]
+        questions = (one for one in kinds if "?" in one.text)
+        return best + self._first(QUESTIONS if self.aim and self.aim.asks else 0, questions)
 
     def _first(self, count: int, found: Iterable[Candidate]) -> list[Candidate]:
-        styled = (one._replace(text=in_manner(self.persona, one.text)) for one in found)
+        styled = (one._replace(text=self._in_manner(one.text)) for one in found)
         return list(islice((one for one in styled if self.keep(one.text)), count))
+
+    def _in_manner(self, text: str) -> str:
+        return in_manner(self.persona, text, sign_off=False)
 
     def _proofread(self, samples: dict[str, float]) -> dict[str, float]:
         context = [*self.turns[-CONTEXT_TURNS:], *self.facts]

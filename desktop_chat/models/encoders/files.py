@@ -18,6 +18,7 @@ SHA256 = {
     TOKENIZER_FILE: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
 }
 FOLDER_VARIABLE = "DESKTOP_CHAT_ENCODER"
+MULTILINGUAL_FILES = ("model.safetensors", "tokenizer.json")
 
 
 def encoder_folder() -> Path:
@@ -38,6 +39,14 @@ def encoder_folder() -> Path:
         if not _is_intact(folder, name):
             _fetch(folder, name)
     return folder
+
+
+def multilingual_folder() -> Path:
+    return paths.cache_folder() / "multilingual-encoder"
+
+
+def has_multilingual_encoder() -> bool:
+    return all((multilingual_folder() / name).is_file() for name in MULTILINGUAL_FILES)
 
 
 def _is_intact(folder: Path, name: str) -> bool:

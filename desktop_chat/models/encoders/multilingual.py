@@ -11,13 +11,17 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional
 
-from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
+from desktop_chat.models.encoders.files import (
+    MULTILINGUAL_FILES,
+    has_multilingual_encoder,
+    multilingual_folder,
+)
 from desktop_chat.models.encoders.minilm import MAX_TOKENS, WIDTH, Vectors
 
 REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
-_WEIGHTS, _TOKENIZER = "model.safetensors", "tokenizer.json"
+_WEIGHTS, _TOKENIZER = MULTILINGUAL_FILES
 _LAYERS = 12
 _HEADS = 12
 
@@ -67,31 +71,25 @@ class MultilingualEncoder:
 
 def download_multilingual_encoder() -> None:
     """Fetch its 480 MB, once. Only the user's own choice of this encoder leads here."""
-    if _is_downloaded():
+    if has_multilingual_encoder():
         return
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import hf_hub_download
 
     try:
         for name in (_TOKENIZER, _WEIGHTS):
-            hf_hub_download(REPOSITORY, name, revision=REVISION, local_dir=_folder(), token=False)
+            hf_hub_download(
+                REPOSITORY, name, revision=REVISION, local_dir=multilingual_folder(), token=False
+            )
     except Exception as error:  # The client raises its HTTP library's errors as they come.
         raise UserError(f"Could not download {REPOSITORY}. Connect once and try again.") from error
 
 
 @functools.cache
 def shared_multilingual_encoder() -> MultilingualEncoder:
-    if not _is_downloaded():
+    if not has_multilingual_encoder():
         raise UserError(
             "This persona's taught replies use the multilingual encoder, which is not on this "
             "computer. Run `teach --multilingual` to download it, or `teach --english` to drop it."
         )
-    return MultilingualEncoder(_folder())
-
-
-def _is_downloaded() -> bool:
-    return all((_folder() / name).is_file() for name in (_TOKENIZER, _WEIGHTS))
-
-
-def _folder() -> Path:
-    return paths.cache_folder() / "multilingual-encoder"
+    return MultilingualEncoder(multilingual_folder())

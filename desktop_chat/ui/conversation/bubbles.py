@@ -1,6 +1,7 @@
 """Measuring and painting the rows of a transcript."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -29,6 +30,7 @@ _AVATAR = 32
 _INDENT = _AVATAR + 10
 _PAD_X, _PAD_Y = 14, 9
 _RADIUS = 17
+_RUN_GAP = 3
 _FOOT = 27
 _DIVIDER = 42
 
@@ -54,8 +56,8 @@ class BubbleDelegate(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         entry = self._view.entries[index.row()]
         if isinstance(entry, Bubble):
-            text_height = self._laid_out(entry.message.text).size[1]
-            return QSize(1, bool(entry.day) * _DIVIDER + text_height + 2 * _PAD_Y + _FOOT)
+            height = sum(text.size[1] + 2 * _PAD_Y + _RUN_GAP for text in self._run(entry))
+            return QSize(1, bool(entry.day) * _DIVIDER + height - _RUN_GAP + _FOOT)
         return QSize(
             1, self._view.fontMetrics().height() + (30 if isinstance(entry, Typing) else 13)
         )
@@ -89,31 +91,17 @@ class BubbleDelegate(QStyledItemDelegate):
     def _paint_bubble(
         self, painter: QPainter, row: QRect, bubble: Bubble, ring: str | None
     ) -> None:
-        lane, text = self._lane(row), self._laid_out(bubble.message.text)
+        lane = self._lane(row)
         if bubble.day:
             self._paint_divider(painter, lane, bubble.day)
             lane.setTop(lane.top() + _DIVIDER)
-        width, height = text.size[0] + 2 * _PAD_X, text.size[1] + 2 * _PAD_Y
-        left = lane.right() - width + 1 if bubble.mine else lane.left() + _INDENT
-        box = QRect(left, lane.top(), width, height)
-        painting.paint_box(painter, box, "accent" if bubble.mine else "bubble", _RADIUS, ring)
-        if bubble.message.id == self._view.found_id:
-            glow = box.adjusted(-2, 0, 2, 2)
-            painting.paint_box(painter, glow, "transparent", _RADIUS + 1, "notice")
         if not bubble.mine:
             self._paint_avatar(
                 painter, lane, bubble.message.sender * (bubble.message.role == "other")
             )
-        context = QAbstractTextDocumentLayout.PaintContext()
-        context.palette.setColor(
-            QPalette.ColorRole.Text, colour("white" if bubble.mine else "text")
-        )
-        corner = QPointF(box.left() + _PAD_X, box.top() + _PAD_Y)
-        context.clip = QRectF(self._view.viewport().rect()).translated(-corner)
-        painter.save()
-        painter.translate(corner)
-        text.document.documentLayout().draw(painter, context)
-        painter.restore()
+        for text in self._run(bubble):
+            self._paint_text(painter, lane, bubble, text, ring)
+            lane.setTop(lane.top() + text.size[1] + 2 * _PAD_Y + _RUN_GAP)
         foot = self.foot_box(row, bubble)
         painting.paint_line(painter, foot, self._foot(bubble), self._small(), "muted")
         liked = self._view.standing(bubble.message).liked
@@ -127,6 +115,33 @@ class BubbleDelegate(QStyledItemDelegate):
         play = "not remembered" * (bubble.mine and message.mark == "play")
         time = wording.clock(message.time) if message.time else ""
         return " · ".join(filter(None, (" ".join(sender[:40].split()), play, time)))
+
+    def _run(self, bubble: Bubble) -> list[_Text]:
+        """A line of a reply in someone's voice is a message of its own, and gets its own bubble."""
+        text, why = bubble.message.text, bubble.message.why
+        is_run = why and why.source in ("model", "written", "history")
+        return [self._laid_out(line) for line in (re.split("\n+", text) if is_run else [text])]
+
+    def _paint_text(
+        self, painter: QPainter, lane: QRect, bubble: Bubble, text: _Text, ring: str | None
+    ) -> None:
+        width, height = text.size[0] + 2 * _PAD_X, text.size[1] + 2 * _PAD_Y
+        left = lane.right() - width + 1 if bubble.mine else lane.left() + _INDENT
+        box = QRect(left, lane.top(), width, height)
+        painting.paint_box(painter, box, "accent" if bubble.mine else "bubble", _RADIUS, ring)
+        if bubble.message.id == self._view.found_id:
+            glow = box.adjusted(-2, 0, 2, 2)
+            painting.paint_box(painter, glow, "transparent", _RADIUS + 1, "notice")
+        context = QAbstractTextDocumentLayout.PaintContext()
+        context.palette.setColor(
+            QPalette.ColorRole.Text, colour("white" if bubble.mine else "text")
+        )
+        corner = QPointF(box.left() + _PAD_X, box.top() + _PAD_Y)
+        context.clip = QRectF(self._view.viewport().rect()).translated(-corner)
+        painter.save()
+        painter.translate(corner)
+        text.document.documentLayout().draw(painter, context)
+        painter.restore()
 
     def _paint_divider(self, painter: QPainter, lane: QRect, day: str) -> None:
         font = small_font(self._view.font(), QFont.Weight.Medium)
