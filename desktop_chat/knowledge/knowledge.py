@@ -28,6 +28,7 @@ from desktop_chat.knowledge.updates.catching_up import catch_up
 from desktop_chat.knowledge.updates.from_history import mine_history
 from desktop_chat.knowledge.updates.settle import Telling, approve, settle
 from desktop_chat.store import facts as store
+from desktop_chat.store.conversations import mark_message
 from desktop_chat.store.database import transaction
 
 MAX_FACT_CHARACTERS = 2000
@@ -214,6 +215,9 @@ class Knowledge:
                 settle(self._db, [Claim(fact)], telling)
             if change.kind in ("learned", "replaced"):
                 store.delete_facts(self._db, [change.fact])
+                # Else the message would still be quoted as the answer.
+                if change.fact.origin == "chat" and change.fact.message_id:
+                    mark_message(self._db, change.fact.message_id, "wrong")
             for fact in [change.fact] if change.kind == "retired" else change.previous:
                 store.change_fact(self._db, fact, ended=None)
 

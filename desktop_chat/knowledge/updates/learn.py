@@ -39,11 +39,18 @@ def learn_from_message(
         return []
     reading = reading_of(text, turn_before(history))
     changes = take_back(db, history) if reading.meaning == "takes_back" else []
-    claims = claims_in(referents, text)
+    claims = [c for c in claims_in(referents, text) if not _is_addressing(c, referents.persona)]
     ended = ended_by(referents, index, text, reading.clauses)
     before = just_told(referents) if claims and has_word(text, "retracting") else []
     telling = Telling("chat", text, message.time or datetime.now(), message.id, before)
     return changes + settle(db, claims, telling) + retire(db, ended, claims, telling)
+
+
+def _is_addressing(claim: Claim, persona: Persona) -> bool:
+    """A name for the user that has the persona's in it is far likelier a greeting."""
+    fact = claim.fact
+    is_name = (fact.node, fact.relation) == (USER, "name")
+    return is_name and persona.name.lower() in (fact.value or "").lower().split()[1:]
 
 
 def claims_in(referents: Referents, text: str) -> list[Claim]:
