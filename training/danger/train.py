@@ -32,6 +32,8 @@ from training.encoders.pretrained import pretrained_file
 
 _EVERYDAY_NOISE = 0.01
 """Everyday talk is unlabelled, and a little of it does tell of danger."""
+_NGRAMS_DOUBT = 1.1
+"""The n-grams are less sure than the encoder of what is harmless, but share its threshold."""
 
 
 def _loss(network: Network, batch: Sequence[tuple[Tokens, Example]]) -> Tensor:
@@ -69,6 +71,7 @@ def train_ngrams() -> None:
     model = LogisticRegression(C=100, max_iter=500).fit(counts, labels)
     weights, bias = np.zeros((BUCKETS, len(LABELS)), np.float16), np.full(len(LABELS), -30, "f4")
     weights[:, model.classes_], bias[model.classes_] = model.coef_.T, model.intercept_
+    bias[LABELS.index("none")] += _NGRAMS_DOUBT
     save_file({"ngrams": weights, "bias": bias}, NGRAMS_FILE)
 
 
