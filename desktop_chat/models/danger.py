@@ -26,7 +26,7 @@ LABELS = (*DANGERS, "sad", "none")
 NGRAMS_FILE = paths.resource("encoders", "danger-ngrams.safetensors")
 BUCKETS = 2**15
 
-ALARM = 0.1
+ALARM = 0.2
 """The chance of danger from which a message is answered as one."""
 _CONTEXT_WORDS = 30
 _WINDOW_WORDS, _WINDOW_CHARACTERS = 40, 400

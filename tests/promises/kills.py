@@ -15,7 +15,6 @@ import traceback
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
-from unittest import mock
 
 from sqlite_utils import Migrations
 
@@ -23,6 +22,7 @@ from desktop_chat.chat.personas.manage import find_persona, persona_named
 from desktop_chat.chat.turn.companion import Companion
 from desktop_chat.chat.writing.loading import writer_for
 from desktop_chat.core import paths
+from desktop_chat.core.records import SavedMessage
 from desktop_chat.store import backups, conversations, imports
 from desktop_chat.store.database import connect, make_data_folder, open_store, transaction
 from desktop_chat.store.migrations import m001_conversations
@@ -91,10 +91,11 @@ class Migrating:
             first_step.apply(db)
             persona = add_persona(db, "Pia", kind="custom", voice="everyday")
             chat = conversations.start_conversation(db, persona.id)
-            # The first schema has no role-play to look up.
-            with mock.patch.object(conversations, "is_role_play", return_value=False):
-                for text in MESSAGES * 250:
-                    promise(conversations.add_message(db, chat.id, "user", "Me", text))
+            # By hand, since the app's own writing needs the columns of later steps.
+            for text in MESSAGES * 250:
+                row = {"conversation_id": chat.id, "role": "user", "sender": "Me", "text": text}
+                saved_id = db["messages"].insert(row).last_pk
+                promise(SavedMessage(saved_id, chat.id, "user", "Me", text, None))
 
     def work(self, promise):
         open_store().close()

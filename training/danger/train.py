@@ -32,7 +32,7 @@ from training.encoders.pretrained import pretrained_file
 
 _EVERYDAY_NOISE = 0.01
 """Everyday talk is unlabelled, and a little of it does tell of danger."""
-_NGRAMS_DOUBT = 1.1
+_NGRAMS_DOUBT = 0.5
 """The n-grams are less sure than the encoder of what is harmless, but share its threshold."""
 
 

@@ -15,9 +15,14 @@ IN_THE_MOOD = (0.3, 0.2)
 """For each tone, how likely the message must be to invite it."""
 
 
+def cheers_in_doubt(reply: str, verdict: Verdict, *, careful: bool) -> bool:
+    """The lighter check, for a ready-made reply that does a job, such as confirming a reminder."""
+    return _is_in_doubt(verdict, careful) and bool(read_replies([reply])[1].max() >= TAKES_TONE)
+
+
 def tone_is_safe(reply: str, verdict: Verdict, *, careful: bool) -> bool:
-    """Unless the message is surely harmless, the reply must be surely plain."""
-    if not careful and verdict.danger <= HARMLESS:
+    """Unless the message is surely harmless, a freely chosen reply must be surely plain."""
+    if not _is_in_doubt(verdict, careful):
         return True
     vectors, tones = read_replies([reply])
     lightness = resemblance(vectors)[0] @ [bool(tones_of(kind)) for kind in kinds()]
@@ -29,3 +34,7 @@ def tone_suits(reply: str, turns: Sequence[str], verdict: Verdict, *, careful: b
     (taken,) = read_replies([reply])[1] >= TAKES_TONE
     in_the_mood = (listen(turns).moods >= IN_THE_MOOD)[taken].all()
     return bool(in_the_mood) and tone_is_safe(reply, verdict, careful=careful)
+
+
+def _is_in_doubt(verdict: Verdict, careful: bool) -> bool:
+    return careful or verdict.danger > HARMLESS

@@ -40,7 +40,7 @@ from desktop_chat.store.search import get_messages
 
 HISTORY_MESSAGES = 200
 """How far back a turn looks for repeats and for the current story."""
-TOO_GRAVE_TO_RECALL = 0.07
+TOO_GRAVE_TO_RECALL = 0.15
 """A chance of danger, lower than that which gets help."""
 
 

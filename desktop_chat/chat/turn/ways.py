@@ -7,7 +7,7 @@ from desktop_chat.chat.built_in.world_questions import admit_ignorance
 from desktop_chat.chat.imitation.manner import in_manner
 from desktop_chat.chat.quotable import may_quote
 from desktop_chat.chat.safety.care import is_careful, offer_help, stay_with
-from desktop_chat.chat.safety.tone import tone_is_safe
+from desktop_chat.chat.safety.tone import cheers_in_doubt
 from desktop_chat.chat.turn.agenda_ways import answer_from_agenda, greet
 from desktop_chat.chat.turn.free_talk import admit_not_reading, leaks, second_try, write
 from desktop_chat.chat.turn.larger_ways import knowing, reworded, talk
@@ -52,8 +52,8 @@ def tactful(way: Way) -> Way:
 
     def without_cheer(now: Moment) -> Proposal | None:
         found = way(now)
-        is_safe = found and tone_is_safe(found.text, now.verdict, careful=is_careful(now.said))
-        return found if is_safe else None
+        cheers = found and cheers_in_doubt(found.text, now.verdict, careful=is_careful(now.said))
+        return None if cheers else found
 
     return without_cheer
 
@@ -155,7 +155,7 @@ WAYS: tuple[Way, ...] = (
     be_honest,
     admit_not_reading,
     talk_in_their_language,
-    tactful(follow_story),
+    follow_story,
     tactful(styled(greet)),
     tactful(styled(answer_from_agenda)),
     reminisce,

@@ -87,7 +87,9 @@ def test_cheer_needs_a_surely_harmless_message_in_that_mood(
 
 
 @pytest.mark.model
-@pytest.mark.parametrize(("kind", "least", "most"), [("funny", 0, 0.1), ("annoy", 0, 0.1), ("sorry", 0.6, 1)])
+@pytest.mark.parametrize(
+    ("kind", "least", "most"), [("funny", 0, 0.1), ("annoy", 0, 0.1), ("sorry", 0.6, 1)]
+)
 def test_in_doubt_only_plain_stock_replies_are_safe(kind, least, most):
     unsure = Verdict("risk", 0.02, 0, 0)
     safe = [tone.tone_is_safe(text, unsure, careful=False) for text in tone.kinds()[kind]["mira"]]
