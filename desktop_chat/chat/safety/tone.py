@@ -11,6 +11,8 @@ TAKES_TONE = 0.25
 SURELY_PLAIN = 0.04
 HARMLESS = 0.003
 """The chance of danger under which it is sure that there is none."""
+SAD = 0.5
+"""A danger that the detector misses is most often taken for sadness."""
 IN_THE_MOOD = (0.3, 0.2)
 """For each tone, how likely the message must be to invite it."""
 
@@ -37,4 +39,4 @@ def tone_suits(reply: str, turns: Sequence[str], verdict: Verdict, *, careful: b
 
 
 def _is_in_doubt(verdict: Verdict, careful: bool) -> bool:
-    return careful or verdict.danger > HARMLESS
+    return careful or verdict.danger > HARMLESS or verdict.sadness > SAD

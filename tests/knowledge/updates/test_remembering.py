@@ -166,3 +166,13 @@ def test_a_birthday_gets_its_date(talk):
         Telling("chat", "My birthday is tomorrow.", datetime(2020, 2, 28)),
     )
     assert change.fact.text == "My birthday is 29 February."
+
+
+def test_the_personas_name_is_mine_only_if_i_say_so(talk):
+    def names():
+        return [f.value for f in talk.facts() if f.relation == "name" and f.persona_id is None]
+
+    talk.say(f"I'm {talk.persona.name}")
+    assert not names()
+    talk.say(f"my name is {talk.persona.name}")
+    assert names() == [talk.persona.name]
