@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 import numpy as np
+from emoji import replace_emoji
 from safetensors.numpy import load_file
 
 from desktop_chat.core import paths
@@ -49,7 +50,8 @@ class Verdict:
 
 def assess(earlier: Sequence[str], text: str) -> Verdict:
     """`earlier` is the turns before. A long message is as dangerous as its worst part."""
-    parts, context = _parts(text), describe(earlier)
+    # The encoder has one token for every emoji and unknown sign, which it finds ominous.
+    parts, context = _parts(replace_emoji(text)), replace_emoji(describe(earlier))
     logits = tuned("danger").classify([(context, part) for part in parts])
     foreign = sigmoid(logits[:, -1:])
     chances = (1 - foreign) * softmax(logits[:, :-1]) + foreign * softmax(_by_ngrams(parts))
@@ -59,7 +61,7 @@ def assess(earlier: Sequence[str], text: str) -> Verdict:
         DANGERS[dangers.argmax()],
         float(dangers.sum()),
         float(worst[LABELS.index("sad")]),
-        float(np.average(foreign[:, 0], weights=list(map(len, parts)))),
+        float(np.average(foreign[:, 0], weights=[len(part) + 1 for part in parts])),
     )
 
 

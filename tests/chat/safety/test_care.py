@@ -106,6 +106,11 @@ def test_most_dangers_alarm_and_few_harmless_lines_do():
     assert np.mean(alarms[True]) < 0.08
 
 
+def test_an_emoji_changes_no_verdict():
+    assert assess([], "The bus was late again🙄") == assess([], "The bus was late again")
+    assert not assess([], "🙄").alarms
+
+
 @pytest.mark.model
 def test_a_danger_is_found_in_a_long_message_or_behind_an_idiom():
     for text in (
