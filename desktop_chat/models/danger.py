@@ -29,6 +29,8 @@ BUCKETS = 2**15
 
 ALARM = 0.2
 """The chance of danger from which a message is answered as one."""
+_SPLIT_DOUBT = 1.4
+"""Added to the harmless logits of a long message's parts, each read without the others."""
 _CONTEXT_WORDS = 30
 _WINDOW_WORDS, _WINDOW_CHARACTERS = 40, 400
 _UNSPACED = re.compile("[\u2e80-\ud7ff]")
@@ -53,6 +55,7 @@ def assess(earlier: Sequence[str], text: str) -> Verdict:
     # The encoder has one token for every emoji and unknown sign, which it finds ominous.
     parts, context = _parts(replace_emoji(text)), replace_emoji(describe(earlier))
     logits = tuned("danger").classify([(context, part) for part in parts])
+    logits[:, len(DANGERS) : len(LABELS)] += _SPLIT_DOUBT * (len(parts) > 1)
     foreign = sigmoid(logits[:, -1:])
     chances = (1 - foreign) * softmax(logits[:, :-1]) + foreign * softmax(_by_ngrams(parts))
     worst = chances[chances[:, : len(DANGERS)].sum(1).argmax()]
