@@ -7,6 +7,8 @@ from benchmarks.contests.rounds import Figures, Side
 from desktop_chat.chat.personas.manage import find_persona
 from desktop_chat.chat.turn.companion import Companion
 from desktop_chat.chat.turn.free_talk import WRITERS
+from desktop_chat.knowledge.reader.clauses import reading_of
+from desktop_chat.models import listener
 from desktop_chat.models.encoders.minilm import shared_encoder
 from desktop_chat.store.conversations import start_conversation
 from training.corpora.everyday import messages
@@ -22,6 +24,8 @@ def timed_chat(companion: Companion, persona_name: str | None = None) -> Figures
     conversation = start_conversation(companion.db, persona.id)
     # Every round has the same messages, and none may gain from the one before.
     shared_encoder().remembered.clear()
+    listener.remembered.clear()
+    reading_of.cache_clear()
     transcript, times = [], []
     for text in messages("long_chat")[:TURNS]:
         started = time.perf_counter()

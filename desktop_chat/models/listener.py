@@ -24,7 +24,7 @@ VECTOR, TONE, KINDS = (
 """The parts of the network's output."""
 _EARLIER_WORDS, _MESSAGE_WORDS = (20, 25), 60
 _REMEMBERED_REPLIES = 1000
-_read: dict[str, Vectors] = {}
+remembered: dict[str, Vectors] = {}
 """A turn asks about the same reply up to three times."""
 
 
@@ -62,11 +62,11 @@ def _listen(pair: tuple[str, str]) -> Heard:
 
 def read_replies(replies: Sequence[str]) -> tuple[Vectors, Vectors]:
     """Their vectors (replies, SPACE), and the chance of each tone (replies, TONES)."""
-    if len(_read) > _REMEMBERED_REPLIES:
-        _read.clear()
-    new = [reply for reply in dict.fromkeys(replies) if reply not in _read]
-    _read.update(zip(new, tuned("listener").classify(list(map(reply_pair, new))), strict=True))
-    logits = np.array([_read[reply] for reply in replies])
+    if len(remembered) > _REMEMBERED_REPLIES:
+        remembered.clear()
+    new = [reply for reply in dict.fromkeys(replies) if reply not in remembered]
+    remembered.update(zip(new, tuned("listener").classify(list(map(reply_pair, new))), strict=True))
+    logits = np.array([remembered[reply] for reply in replies])
     return unit(logits[:, VECTOR]), sigmoid(logits[:, TONE])
 
 
