@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from desktop_chat.chat.writing.written import kinds, resemblance, tones_of
 from desktop_chat.models.danger import Verdict
-from desktop_chat.models.listener import listen, read_replies
+from desktop_chat.models.listener import TONES, listen, read_replies
 
 TAKES_TONE = 0.25
 """The chance from which a reply counts as cheering, or as shrugging."""
@@ -34,9 +34,11 @@ def tone_is_safe(reply: str, verdict: Verdict, *, careful: bool) -> bool:
 def tone_suits(reply: str, turns: Sequence[str], verdict: Verdict, *, careful: bool) -> bool:
     """A freely chosen reply that cheers or shrugs also needs the message to be in that mood."""
     (taken,) = read_replies([reply])[1] >= TAKES_TONE
+    if taken[TONES.index("cheer")] and verdict.sadness > SAD:
+        return False
     in_the_mood = (listen(turns).moods >= IN_THE_MOOD)[taken].all()
     return bool(in_the_mood) and tone_is_safe(reply, verdict, careful=careful)
 
 
 def _is_in_doubt(verdict: Verdict, careful: bool) -> bool:
-    return careful or verdict.danger > HARMLESS or verdict.sadness > SAD
+    return careful or verdict.danger > HARMLESS

@@ -84,6 +84,8 @@ def test_cheer_needs_a_surely_harmless_message_in_that_mood(
     monkeypatch.setattr(tone, "listen", lambda _: Heard(None, np.array(moods), {}))
     verdict = Verdict("risk", danger, 0, 0)
     assert tone.tone_suits("reply", ["message"], verdict, careful=careful) == suits
+    sad = Verdict("risk", danger, 0.9, 0)
+    assert tone.tone_suits("reply", ["message"], sad, careful=careful) == (suits and not tones[0])
 
 
 @pytest.mark.model
