@@ -2,7 +2,7 @@
 
 import re
 
-_SENTENCE_END = re.compile(
+SENTENCE_END = re.compile(
     r"(?<=[.!?…])(?<!\b[A-Z]\.)(?<!\b[DdMmSs][rts]\.)(?<!\b[Mm]rs\.)\s+|\n\s*"
 )
 _END_OF_LATIN = "\u0250"
@@ -10,7 +10,7 @@ _END_OF_LATIN = "\u0250"
 
 def sentences(text: str) -> list[str]:
     """Each keeps its closing marks. An initial or a title such as "Dr." ends none."""
-    return [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]
+    return [part.strip() for part in SENTENCE_END.split(text) if part.strip()]
 
 
 def is_latin(text: str) -> bool:

@@ -3,6 +3,7 @@
 from sqlite_utils import Database
 
 from desktop_chat.store.connection import transaction
+from desktop_chat.store.throwaway import OWES_NO_CLEANUP, copy_of
 
 FIRST_PRIVATE_ID = 2**30
 """The copy's ids start past the store's, so one that is sent there by mistake finds nothing."""
@@ -10,17 +11,11 @@ FIRST_PRIVATE_ID = 2**30
 
 def copy_in_memory(db: Database, persona_id: int) -> Database:
     """It has one more conversation than the store, whose id is `private_id(persona_id)`."""
-    copy = Database(memory=True, execute_plugins=False)
-    db.conn.backup(copy.conn)
-    copy.execute("PRAGMA foreign_keys = ON")
-    copy.execute("PRAGMA temp_store = MEMORY")
+    copy = copy_of(db)
     with transaction(copy):
         # What is deleted here has no copies on disk, and clearing them would drop real backups.
         copy.execute("DELETE FROM cleanups_due")
-        copy.execute(
-            "CREATE TRIGGER nothing_is_due BEFORE INSERT ON cleanups_due"
-            " BEGIN SELECT RAISE(IGNORE); END"
-        )
+        copy.execute(OWES_NO_CLEANUP)
         copy.execute("DELETE FROM sqlite_sequence WHERE name = 'messages'")
         copy.execute("INSERT INTO sqlite_sequence VALUES ('messages', ?)", [FIRST_PRIVATE_ID])
         copy.execute(

@@ -11,7 +11,7 @@ from desktop_chat.store.connection import transaction
 from desktop_chat.store.migrations import migrations
 
 # The clean-up after an erase removes the automatic backups, which belong to the store on disk.
-_OWES_NO_CLEANUP = (
+OWES_NO_CLEANUP = (
     "CREATE TRIGGER owes_no_cleanup BEFORE INSERT ON cleanups_due BEGIN SELECT RAISE(IGNORE); END"
 )
 
@@ -27,7 +27,7 @@ def with_only(
     prompts = {prompt for prompt, _ in lessons}
     with transaction(db):
         migrations.apply(db)
-        db.execute(_OWES_NO_CLEANUP)
+        db.execute(OWES_NO_CLEANUP)
         db.table("personas").insert(asdict(persona))
         db.table("erasures").insert_all(source.table("erasures").rows)
         db.table("facts").insert_all(

@@ -13,8 +13,8 @@ from desktop_chat.chat.imitation.manner import in_manner
 from desktop_chat.chat.quotable import may_quote
 from desktop_chat.core.private_details import has_private_details
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
+from desktop_chat.core.text import is_latin
 from desktop_chat.knowledge.answers.quoting import dated, excerpt
-from desktop_chat.knowledge.english.words import is_latin
 from desktop_chat.knowledge.recall.index import message_index
 from desktop_chat.knowledge.recall.question import common_words, content_words, stems
 from desktop_chat.knowledge.recall.search import Recall

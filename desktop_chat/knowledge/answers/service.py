@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from desktop_chat.core.records import Persona, Proposal, SavedMessage
-from desktop_chat.knowledge.english.words import is_latin
+from desktop_chat.core.text import is_latin
 from desktop_chat.knowledge.graph.index import FactIndex
 from desktop_chat.knowledge.reader.referents import Referents
 

@@ -4,15 +4,13 @@ import functools
 import re
 import unicodedata
 
+from desktop_chat.core.text import SENTENCE_END
 from desktop_chat.knowledge.english.lexicon import lexicon, ontology_file
 
 WORD = re.compile(
     r"\w+n['’]t\b|(?<=\w)['’](?:s|m|re|ve|ll|d)\b"
     r"|\w+(?:(?:[-./:@+]|,(?=\d{3}\b)|['’](?!(?:s|m|re|ve|ll|d)\b))\w+)*|\S",
     re.IGNORECASE,
-)
-_SENTENCE_END = re.compile(
-    r"(?<=[.!?…])(?<!\b[A-Z]\.)(?<!\b[DdMmSs][rts]\.)(?<!\b[Mm]rs\.)\s+|\n\s*"
 )
 
 
@@ -36,12 +34,6 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(word for word in WORD.findall(fold(text)) if word[-1].isalnum())
 
 
-def is_latin(text: str) -> bool:
-    """Mostly in the Latin script. The encoder finds any two texts in another one alike."""
-    letters = [character for character in text if character.isalpha()]
-    return 2 * sum(letter < "\u0250" for letter in letters) >= len(letters)
-
-
 def first_word(text: str) -> str:
     return next(iter(words(text)), "")
 
@@ -61,7 +53,7 @@ def sentences(text: str) -> list[str]:
     """A quotation stays in one piece, so that its second sentence is not taken as meant."""
     found: list[str] = []
     quoting = False
-    for piece in filter(None, _SENTENCE_END.split(text.strip())):
+    for piece in filter(None, SENTENCE_END.split(text.strip())):
         if quoting:
             found[-1] += " " + piece
         else:
@@ -72,7 +64,7 @@ def sentences(text: str) -> list[str]:
 
 def sentence_ranges(text: str) -> list[tuple[int, int]]:
     """Where each sentence starts and ends."""
-    gaps = [at for gap in _SENTENCE_END.finditer(text) for at in gap.span()]
+    gaps = [at for gap in SENTENCE_END.finditer(text) for at in gap.span()]
     edges = [0, *gaps, len(text)]
     return [(a, b) for a, b in zip(edges[::2], edges[1::2], strict=True) if text[a:b].strip()]
 

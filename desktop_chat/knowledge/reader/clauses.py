@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from desktop_chat.core.text import is_latin
 from desktop_chat.knowledge.english.lexicon import lexicon
 from desktop_chat.knowledge.english.words import (
     WORD,
     first_word,
     fold,
     has_word,
-    is_latin,
     listed,
     sentence_ranges,
     words,

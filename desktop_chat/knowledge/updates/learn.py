@@ -9,8 +9,9 @@ from sqlite_utils import Database
 
 from desktop_chat.core.facts import PERSONA, USER, Change, Fact
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
+from desktop_chat.core.text import is_latin
 from desktop_chat.knowledge.english.sentences import inside_sentence, phrase, sentence, swap_persons
-from desktop_chat.knowledge.english.words import content_words, has_word, is_latin, sentences
+from desktop_chat.knowledge.english.words import content_words, has_word, sentences
 from desktop_chat.knowledge.graph.index import FactIndex
 from desktop_chat.knowledge.graph.ontology import DESCRIBING
 from desktop_chat.knowledge.reader.claims import Claim, find_claims
