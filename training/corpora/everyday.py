@@ -13,6 +13,7 @@ from desktop_chat.core import paths
 from training.corpora.records import Chat
 
 FOLDER = Path(__file__).parents[1] / "everyday"
+MORE, TALES = FOLDER / "more", FOLDER / "tales"
 USER_VOICE = "user"
 OWN_VOICES = (USER_VOICE, "tales", *MANNERS.values())
 """Those that no corpus and no starter has."""
@@ -29,6 +30,8 @@ class Written:
     """For each turn, the kinds of reply that would fit after it, where those are labelled."""
     is_life: bool
     """The replies tell of the starter's own life, as its backstory has it."""
+    is_follow_up: bool
+    """Only its last reply is of use: an answer that would suit the same question on any subject."""
 
 
 def messages(name: str) -> list[str]:
@@ -57,7 +60,8 @@ def written_in(file: Path) -> Iterator[Written]:
         parts = [line.partition(" | ") for line in lines]
         turns = tuple(text.strip() for text, _, _ in parts)
         kinds = tuple(tuple(labels.split()) for _, _, labels in parts)
-        yield Written(file.stem.partition("-")[0], turns, kinds, "-life-" in file.stem)
+        voice, sort, *_ = file.stem.split("-")
+        yield Written(voice, turns, kinds, sort == "life", sort == "follow")
 
 
 def everyday() -> Iterator[Chat]:
@@ -67,7 +71,7 @@ def everyday() -> Iterator[Chat]:
     """
     rng, facts = random.Random(0), starter_facts()
     manners = {style_of(voice): voice for voice in MANNERS.values()}
-    for one in written():
+    for one in (*written(), *(one for one in written(MORE) if not one.is_follow_up)):
         voice, known = one.voice, rng.sample(facts[one.voice], rng.randint(0, 3))
         if one.is_life:
             known = [_source_of(reply, backstory(voice)) for reply in one.turns[1::2]]
@@ -84,4 +88,4 @@ def _source_of(reply: str, story: list[str]) -> str:
 
 def tales() -> Iterator[Chat]:
     """Odder and wittier than the rest. Their anecdotes fit no backstory, so no starter has them."""
-    return (Chat(one.turns, (USER_VOICE, "tales")) for one in written(FOLDER / "tales"))
+    return (Chat(one.turns, (USER_VOICE, "tales")) for one in written(TALES))

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from desktop_chat.models.encoders.minilm import shared_encoder
 from training.corpora.cleaning import cleaned, fingerprint, turns_at
-from training.corpora.everyday import FOLDER, blocks, written
+from training.corpora.everyday import FOLDER, MORE, TALES, blocks, written
 from training.data import RUNS
 from training.trial import SHEETS, trial
 
@@ -43,7 +43,7 @@ def select() -> None:
     names = [f"{file.stem}:{number}" for file in files for number in range(len(blocks(file)))]
     trained = [
         " ".join(chat.turns[max(at - 2, 0) : at + 1])
-        for folder in (FOLDER, FOLDER / "tales")
+        for folder in (FOLDER, MORE, TALES)
         for chat in written(folder)
         for at in range(2, len(chat.turns), 2)
     ]

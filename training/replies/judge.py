@@ -23,7 +23,7 @@ from desktop_chat.models.scorers.judge import Judge
 from training.replies.judged import JUDGED, read_judged
 from training.replies.labelling import WORK
 
-EPOCHS, BATCH = 5, 16
+EPOCHS, BATCH = 9, 16
 _HELD_OUT_ONE_IN = 8
 _FOLDER = paths.resource("reply_model")
 

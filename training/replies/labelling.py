@@ -40,10 +40,13 @@ def _moments(
     """A corpus, one of its chats, and the place of a message in it: mostly a later one."""
     chats = {corpus: list(cleaned(corpus)) for corpus in SOURCES}
     ours = [Chat(one.turns, ("", one.voice)) for file in fresh for one in written_in(file)]
+    rng.shuffle(ours)
     for corpus in rng.choices(list(SOURCES), list(SOURCES.values()), k=count):
         corpus = "" if ours and rng.random() < FRESH_SHARE else corpus
-        chat = rng.choice(chats[corpus] if corpus else ours)
+        chat = rng.choice(chats[corpus]) if corpus else ours.pop()
         places = range(0, min(len(chat.turns), 15), 2)
+        if not corpus and len(chat.turns) % 2:
+            places = places[-1:]  # It was written to end on the message to answer.
         yield corpus, chat, rng.choices(places, [1, *[2] * (len(places) - 1)])[0]
 
 
@@ -66,7 +69,7 @@ def _case(corpus: str, chat: Chat, at: int, rng: random.Random, judged: bool) ->
         sensible, specific = judge(gather(writer, turns, facts, found)).T
         found = [found[n] for n in (-sensible * (1 + specific)).argsort()[:SHOWN]]
     replies = [
-        one.text if one.origin == "sampled" else (one.text, one.origin, round(one.nearness, 3))
+        one.text if one.origin == "sampled" else (*one[:2], *(round(x, 3) for x in one[2:]))
         for one in rng.sample(found, min(SHOWN if judged else SHOWN + 1, len(found)))
     ]
     told = f"{corpus}:{fingerprint(chat)}:{at}" if corpus else turns

@@ -2,7 +2,7 @@
 
 import functools
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,6 +29,7 @@ BLAND = -1
 
 # High, because the act's own replies are safe and those of a neighbouring topic are not.
 _SAME_TOPIC_COSINE = 0.8
+_CALLED_FOR = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,13 +44,19 @@ class _Index:
 
 
 def suggest(
-    reply_text: str, history: Sequence[SavedMessage], source: Source | None = None
+    reply_text: str,
+    history: Sequence[SavedMessage],
+    source: Source | None = None,
+    kinds: Mapping[str, float] | None = None,
 ) -> tuple[str, ...]:
-    """`history` ends with the message that was answered; `source` is where the reply came from."""
+    """`history` ends with the message that was answered; `source` is where the reply came from.
+
+    `kinds` is the listener's chance that each kind of reply was called for.
+    """
     sent = [message.text for message in history[-6:] if message.role == "user"]
     intents = _index().intents
     by_intent: dict[int, str] = {}
-    for replies in _fitting(reply_text, sent[-1] if sent else "", source):
+    for replies in _fitting(reply_text, sent[-1] if sent else "", source, kinds or {}):
         for reply in sorted(replies, key=sent.__contains__):
             if intents[reply] != BLAND:
                 by_intent.setdefault(intents[reply], reply)
@@ -63,7 +70,7 @@ def pool() -> list[str]:
 
 def reply_groups() -> list[list[str]]:
     written = script("suggestions")
-    kinds = ("small_talk", "questions", "statements", "topics")
+    kinds = ("small_talk", "questions", "statements", "topics", "kinds")
     groups = [entry["say"] for kind in kinds for entry in written[kind]]
     return groups + list(written["otherwise"].values())
 
@@ -72,7 +79,9 @@ def cues() -> list[str]:
     return [cue for topic in script("suggestions")["topics"] for cue in topic["cues"]]
 
 
-def _fitting(reply: str, message: str, source: Source | None) -> Iterator[list[str]]:
+def _fitting(
+    reply: str, message: str, source: Source | None, kinds: Mapping[str, float]
+) -> Iterator[list[str]]:
     """Lists of replies, the most particular first."""
     # A story's questions are prompts to go on with it.
     question = None if source == "story" else closing_question(reply)
@@ -86,7 +95,15 @@ def _fitting(reply: str, message: str, source: Source | None) -> Iterator[list[s
         act = statement_act(reply, message, source)
     if act:
         yield act.say
+    if not question:
+        yield _by_kind(kinds)
     yield script("suggestions")["otherwise"]["question" if question else "statement"]
+
+
+def _by_kind(kinds: Mapping[str, float]) -> list[str]:
+    groups = script("suggestions")["kinds"]
+    chances = [max(kinds.get(kind, 0) for kind in group["of"].split()) for group in groups]
+    return groups[np.argmax(chances)]["say"] if max(chances) >= _CALLED_FOR else []
 
 
 def _on_topic(question: str, act: Act | None) -> list[str]:

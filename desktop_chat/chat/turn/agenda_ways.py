@@ -8,5 +8,11 @@ def greet(now: Moment) -> Proposal | None:
     return now.parts.greetings.reply(now.persona, now.message, now.parts.settings)
 
 
+def confirm_a_plan(now: Moment) -> Proposal | None:
+    agenda = now.parts.agenda
+    return agenda.answer(now.message) if agenda.notes(now.message.id) else None
+
+
 def answer_from_agenda(now: Moment) -> Proposal | None:
-    return now.parts.agenda.answer(now.message)
+    agenda = now.parts.agenda
+    return None if agenda.notes(now.message.id) else agenda.answer(now.message)

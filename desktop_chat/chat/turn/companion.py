@@ -13,7 +13,7 @@ from desktop_chat.chat.imitation.chips import in_my_style
 from desktop_chat.chat.larger.model import larger_model
 from desktop_chat.chat.safety.care import chips, is_care
 from desktop_chat.chat.turn import larger_ways
-from desktop_chat.chat.turn.free_talk import write
+from desktop_chat.chat.turn.free_talk import WRITERS, write
 from desktop_chat.chat.turn.moment import Moment, Parts, Way
 from desktop_chat.chat.turn.ways import URGENT, WAYS
 from desktop_chat.chat.writing.choose import alternating_turns
@@ -32,6 +32,7 @@ from desktop_chat.core.records import (
 from desktop_chat.core.settings import Settings, load_settings
 from desktop_chat.knowledge.knowledge import Knowledge
 from desktop_chat.models.danger import assess
+from desktop_chat.models.listener import listen
 from desktop_chat.store import conversations
 from desktop_chat.store.corrections import add_correction
 from desktop_chat.store.database import transaction
@@ -215,10 +216,11 @@ class Companion(Parts):
             )
             self.knowledge.answers.keep(message)
             claimed = [] if reply.mark else self.knowledge.commit(persona, reply, proposal.claims)
+        kinds = listen(now.turns).kinds if why.source in WRITERS else None
         suggestions = (
             chips()
             if is_care(why)
-            else in_my_style(self.db, suggest(saved, now.conversation, why.source))
+            else in_my_style(self.db, suggest(saved, now.conversation, why.source, kinds))
         )
         shown = replace(reply, text=proposal.text)
         changes, notice = (*now.changes, *claimed), larger_model.take_notice()

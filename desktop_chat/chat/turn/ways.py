@@ -8,7 +8,7 @@ from desktop_chat.chat.imitation.manner import in_manner
 from desktop_chat.chat.quotable import may_quote
 from desktop_chat.chat.safety.care import is_careful, offer_help, stay_with
 from desktop_chat.chat.safety.tone import cheers_in_doubt
-from desktop_chat.chat.turn.agenda_ways import answer_from_agenda, greet
+from desktop_chat.chat.turn.agenda_ways import answer_from_agenda, confirm_a_plan, greet
 from desktop_chat.chat.turn.free_talk import admit_not_reading, leaks, second_try, write
 from desktop_chat.chat.turn.larger_ways import knowing, reworded, talk
 from desktop_chat.chat.turn.likeness import in_english
@@ -157,7 +157,8 @@ WAYS: tuple[Way, ...] = (
     talk_in_their_language,
     follow_story,
     tactful(styled(greet)),
-    tactful(styled(answer_from_agenda)),
+    tactful(styled(confirm_a_plan)),
+    styled(answer_from_agenda),
     reminisce,
     reworded(answer_from_memory),
     second_try(talk_freely),

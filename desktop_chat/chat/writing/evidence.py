@@ -5,13 +5,14 @@ from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
+from desktop_chat.chat.writing.readings import readings
 from desktop_chat.chat.writing.sampling import Writer
 from desktop_chat.chat.writing.written import chance_of_kind, stems
 from desktop_chat.core.text import sentences
-from desktop_chat.models.listener import listen, read_replies
+from desktop_chat.models.listener import listen
 from desktop_chat.models.scorers.scores import Evidence, phrases
 
-Origin = Literal["sampled", "near", "life", "kind"]
+Origin = Literal["sampled", "near", "life", "kind", "answer"]
 _SURPRISING = -6
 """A token's log likelihood under which it is probably a detail from some other conversation."""
 
@@ -21,6 +22,9 @@ class Candidate(NamedTuple):
     origin: Origin
     nearness: float = 0
     """A written reply's score in the search, or the chance of a stock reply's kind."""
+    scene: float = 0
+    message: float = 0
+    """How like these are to the scene and the message that it was written for."""
 
 
 def gather(
@@ -28,20 +32,26 @@ def gather(
 ) -> Evidence:
     """Each sign is scaled to lie mostly between -1 and 1."""
     texts, heard = [one.text for one in candidates], listen(turns)
-    vectors, tones = read_replies(texts)
-    likelihoods = writer.log_likelihoods(turns, facts, texts)
+    vectors, tones = readings(texts)
+    sampled = [one.text for one in candidates if one.origin == "sampled"]
+    scored = writer.log_likelihoods(turns, facts, sampled) if sampled else []
+    likelihoods = dict(zip(sampled, scored, strict=True))
     signs = np.column_stack(
         [
             5 * vectors @ heard.vector - 2,
             np.log(chance_of_kind(heard, vectors)) / 2 + 1,
             2 * (tones * (1 - heard.moods)).max(1),
-            list(map(_fluency, likelihoods)),
+            [
+                _fluency(likelihoods[one.text]) if one.origin == "sampled" else [0] * 4
+                for one in candidates
+            ],
             [_wording(text, turns) for text in texts],
             [[one.origin == origin for origin in get_args(Origin)] for one in candidates],
             [
                 [one.nearness * (one.origin == kind) for kind in ("near", "kind")]
                 for one in candidates
             ],
+            [(2 * one.scene, 2 * one.message) for one in candidates],
         ]
     ).astype(np.float32)
     asked = np.tile(heard.vector, (len(texts), 1))
@@ -49,19 +59,20 @@ def gather(
 
 
 def _fluency(likelihoods: list[float]) -> list[float]:
+    """Of a sample. A written reply's likelihood tells the judge nothing more."""
     total = sum(likelihoods)
     return [
         total / 20 + 1,
         total / len(likelihoods) / 2 + 1,
         min(likelihoods) / 4 + 1,
         sum(each < _SURPRISING for each in likelihoods) / 2,
-        len(likelihoods) / 8 - 1,
     ]
 
 
 def _wording(text: str, turns: Sequence[str]) -> list[float]:
     own, words = stems(text), [word for word in text.lower().split() if len(word) > 3]
     return [
+        len(text.split()) / 6 - 1,
         len(own & stems(turns[-1])) / 2,
         len(own & stems(" ".join(turns[-4:-1]))) / 2,
         len(words) - len(set(words)),

@@ -17,7 +17,7 @@ from desktop_chat.core.records import Persona
 from desktop_chat.core.text import sentences
 from desktop_chat.models.listener import listen
 
-SAMPLED, WRITTEN, SHORTENED, BY_KIND, QUESTIONS = 5, 6, 2, 4, 2
+SAMPLED, WRITTEN, SHORTENED, ANSWERS, BY_KIND, QUESTIONS = 5, 6, 2, 2, 4, 2
 _SHORTEST_OPENING_WORDS = 5
 
 
@@ -35,13 +35,8 @@ class Pool:
     def sampled(self, adventurousness: float) -> list[Candidate]:
         """The most promising of a batch."""
         learned = self.persona.kind == "learned"
-        samples = self.writer.sample(
-            self.turns,
-            self.facts,
-            self.rng.getrandbits(32),
-            adventurousness=adventurousness,
-            may_shorten=True,
-        )
+        seed = self.rng.getrandbits(32)
+        samples = self.writer.sample(self.turns, self.facts, seed, adventurousness=adventurousness)
         if not learned:
             samples = self._proofread(samples)
         elif self.persona.version is None:
@@ -57,17 +52,21 @@ class Pool:
         """`still_true` checks a reply that tells of a starter's life against the user's edits."""
         heard, voice = listen(self.turns), style_of(self.persona.voice)
         found = written.nearest(heard, self.turns, voice, with_life=self.persona.kind == "starter")
-        if self.persona.kind == "learned" and asks(self.turns[-1]):
-            found = iter(())  # Such an answer tells of a taste or a past, which would be made up.
+        answers = written.answers(heard, self.turns, voice) if len(self.turns) > 1 else iter(())
+        if self.persona.kind == "learned":
+            # An answer to a question tells of a taste or a past, which would be made up.
+            found, answers = iter(()) if asks(self.turns[-1]) else found, iter(())
         near = (
-            Candidate(text, "life" if life else "near", score)
-            for text, life, score in found
-            if not life or still_true(text)
+            Candidate(one.text, "life" if one.is_life else "near", *one.signs)
+            for one in found
+            if not one.is_life or still_true(one.text)
         )
+        general = (Candidate(one.text, "answer", *one.signs) for one in answers)
         stock = written.by_kind(heard, voice, self.keep, self.rng)
         kinds = (Candidate(text, "kind", chance) for text, chance in stock)
         whole = self._first(WRITTEN, near)
         best = [*whole, *self._first(SHORTENED, _openings(whole)), *self._first(BY_KIND, kinds)]
+        best += self._first(ANSWERS, general)
         questions = (one for one in kinds if "?" in one.text)
         return best + self._first(QUESTIONS if self.aim and self.aim.asks else 0, questions)
 

@@ -40,37 +40,26 @@ class Writer:
         (tokens,) = self._encode([text])
         return fmean(token >= BASE_VOCABULARY for token in tokens) >= _LEARNED_SUBWORD_SHARE
 
-    def reply(self, turns: Sequence[str], facts: Sequence[str] = (), seed: int = 0) -> str:
-        """The most fluent sample, unchecked."""
-        samples = self.sample(turns, facts, seed)
-        return max(samples, key=samples.__getitem__, default="")
-
     def sample(
-        self,
-        turns: Sequence[str],
-        facts: Sequence[str],
-        seed: int,
-        *,
-        adventurousness: float = 0.5,
-        may_shorten: bool = False,
+        self, turns: Sequence[str], facts: Sequence[str], seed: int, *, adventurousness: float = 0.5
     ) -> dict[str, float]:
-        """A batch of replies, each with its fluency: its tokens' mean log likelihood.
+        """A batch of replies, each with its fluency, by its tokens' log likelihoods.
 
-        A sample most often goes wrong late. With `may_shorten`, its opening sentences count too,
-        and length counts against it.
+        A sample most often goes wrong late, so its opening sentences count too, and length counts
+        against it.
         """
         warmest = 0.55 + 0.6 * adventurousness
         temperatures = [warmest * (0.55 + 0.45 * row / SAMPLES) for row in range(SAMPLES)]
         found: dict[str, float] = {}
         for sample in self._decoder.sample(self._read(turns, facts), temperatures, seed):
             whole = len(sample.tokens)
-            for end in (whole, *(self._sentence_ends(sample.tokens) if may_shorten else ())):
+            for end in (whole, *self._sentence_ends(sample.tokens)):
                 text = self._subwords.decode(sample.tokens[:end])
                 is_enough = end == whole or len(text.split()) >= _SHORTEST_OPENING_WORDS
                 # A sample can stop in the middle of a character's bytes.
                 if text and is_enough and "\N{REPLACEMENT CHARACTER}" not in text:
                     own = sample.log_likelihoods[:end]
-                    found.setdefault(text, fmean(own) + may_shorten * _TOTAL_WEIGHT * sum(own))
+                    found.setdefault(text, fmean(own) + _TOTAL_WEIGHT * sum(own))
         return found
 
     def log_likelihoods(

@@ -5,12 +5,14 @@ import lzma
 import random
 import re
 import tomllib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from safetensors.numpy import load_file
 
+from desktop_chat.chat.writing import scenes
 from desktop_chat.core import paths
 from desktop_chat.models.encoders.minilm import Vectors
 from desktop_chat.models.encoders.tuned import softmax
@@ -19,9 +21,13 @@ from desktop_chat.models.listener import Heard
 VOICES = ("mira", "theo", "juno")
 """The first is plain enough to serve any persona."""
 TEXTS_FILE = paths.resource("written", "replies.tsv.xz")
-KEYS_FILE = paths.resource("written", "keys.safetensors")
+PARTS = ("keys", "more-keys")
+"""The set grows by parts, so that new conversations do not rewrite a large file."""
 
 _SEARCHED = 150
+_NEARNESS_WEIGHT, _MESSAGE_WEIGHT = 0.5, 0.35
+"""Beside the scene's cosine, as fitted to the labelled candidates."""
+_SAME_QUESTION = 0.5
 _PRESENT_TURNS = 6
 _STEM_LETTERS = 5
 _SHARPNESS = 20
@@ -42,28 +48,53 @@ class _Index(NamedTuple):
     """A row for each kind instead: the middle of its wordings' vectors."""
 
 
+class Found(NamedTuple):
+    text: str
+    is_life: bool
+    signs: tuple[float, float, float]
+    """Its nearness in the listener's space, and the likeness of its scene and of its message."""
+
+
 def stems(text: str) -> set[str]:
     return {word.removesuffix("s")[:_STEM_LETTERS] for word in re.findall(r"\w{3,}", text.lower())}
 
 
-def nearest(
-    heard: Heard, turns: Sequence[str], voice: str, *, with_life: bool
-) -> Iterator[tuple[str, bool, float]]:
-    """The best first, each with whether it tells of a life, and its score.
-
-    None takes up a word that was never said.
-    """
-    index, present = _index(), stems(" ".join(turns[-_PRESENT_TURNS:]))
+def nearest(heard: Heard, turns: Sequence[str], voice: str, *, with_life: bool) -> Iterator[Found]:
+    """The replies to the most like conversations, the best first."""
+    index = _index()
     own = index.voices == VOICES.index(voice)
-    allowed = np.where(index.lives, own & with_life, own | (index.voices == 0))
-    scores = np.where(allowed, index.keys @ heard.vector, -np.inf)
-    count = min(_SEARCHED, int(allowed.sum()))
+    rows = np.flatnonzero(np.where(index.lives, own & with_life, own | (index.voices == 0)))
+    nearness, alike = (index.keys @ heard.vector)[rows], scenes.like_scene(turns)[rows]
+    scores = _NEARNESS_WEIGHT * nearness + alike
+    count = min(_SEARCHED, len(rows))
     best = np.argpartition(-scores, count - 1)[:count]
-    for row in best[np.argsort(-scores[best])]:
+    messages = scenes.like_message(turns[-1], rows[best])
+    order = np.argsort(-scores[best] - _MESSAGE_WEIGHT * messages)
+    signs = np.column_stack([nearness[best], alike[best], messages])
+    return _offered(rows[best][order], signs[order], turns, voice)
+
+
+def answers(heard: Heard, turns: Sequence[str], voice: str) -> Iterator[Found]:
+    """The replies to the same follow-up question, which were written to suit any subject."""
+    rows = scenes.for_any_scene()
+    messages = scenes.like_message(turns[-1], rows)
+    rows, messages = rows[messages >= _SAME_QUESTION], messages[messages >= _SAME_QUESTION]
+    nearness = _index().keys[rows] @ heard.vector
+    order = np.argsort(-_NEARNESS_WEIGHT * nearness - messages)
+    signs = np.column_stack([nearness, np.zeros(len(rows)), messages])
+    return _offered(rows[order], signs[order], turns, voice)
+
+
+def _offered(
+    rows: Iterable[int], signs: Vectors, turns: Sequence[str], voice: str
+) -> Iterator[Found]:
+    """None takes up a word that was never said."""
+    index, present = _index(), stems(" ".join(turns[-_PRESENT_TURNS:]))
+    for row, its_signs in zip(rows, signs.tolist(), strict=True):
         text, _, needs = index.lines[row].partition("\t")
         if present.issuperset(needs.split()):
-            worded = text if own[row] else in_voice(text, voice)
-            yield worded, bool(index.lives[row]), float(scores[row])
+            worded = text if VOICES[index.voices[row]] == voice else in_voice(text, voice)
+            yield Found(worded, bool(index.lives[row]), tuple(its_signs))
 
 
 def by_kind(
@@ -73,7 +104,8 @@ def by_kind(
 
     The first comes once more with a likely question.
     """
-    ranked = sorted(heard.kinds, key=lambda kind: -heard.kinds[kind])
+    fitting = (k for k in heard.kinds if heard.kinds[k] >= kinds()[k].get("least_chance", 0))
+    ranked = sorted(fitting, key=lambda kind: -heard.kinds[kind])
 
     def worded(kind: str) -> str:
         own = kinds()[kind][voice]
@@ -123,8 +155,17 @@ def _only_asks(kind: str) -> bool:
     return bool(kinds()[kind].get("follows_a_reaction"))
 
 
+def keys_file(part: str) -> Path:
+    return paths.resource("written", f"{part}.safetensors")
+
+
 @functools.cache
 def _index() -> _Index:
-    stored, lines = load_file(KEYS_FILE), lzma.decompress(TEXTS_FILE.read_bytes()).decode()
-    keys = stored["keys"] * stored["scale"]
-    return _Index(lines.split("\n"), keys, stored["voices"], stored["lives"], stored["kinds"])
+    parts = [load_file(keys_file(part)) for part in PARTS]
+    return _Index(
+        lzma.decompress(TEXTS_FILE.read_bytes()).decode().split("\n"),
+        np.concatenate([part["keys"] * part["scale"] for part in parts]),
+        np.concatenate([part["voices"] for part in parts]),
+        np.concatenate([part["lives"] for part in parts]),
+        parts[0]["kinds"],
+    )

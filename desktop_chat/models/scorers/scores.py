@@ -19,7 +19,7 @@ from desktop_chat.models.encoders.tuned import sigmoid
 from desktop_chat.models.graphs import Graph
 
 TURNS, FACTS = 8, 5
-SIGNS = 23
+SIGNS = 26
 BUCKETS, PHRASES = 2**14, 48
 
 _WORD = re.compile(r"[\w']+|[?!.]")

@@ -11,6 +11,12 @@ def told(text):
     return [SavedMessage(0, 1, "user", "Me", text, None)]
 
 
+def test_advice_with_no_known_act_can_be_taken_up():
+    advice, asked = "Book a meeting, and name a figure.", told("how do I ask for a raise?")
+    assert suggest(advice, asked, "written", {"talk": 0.8})[0] == "Good idea, I'll try that."
+    assert "Good idea, I'll try that." not in suggest(advice, asked, "written", {"talk": 0.05})
+
+
 @pytest.mark.parametrize(
     ("reply", "source", "expected"),
     [

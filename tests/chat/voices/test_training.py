@@ -65,7 +65,7 @@ def test_train_lowers_perplexity_with_the_shipped_model(db, export):
     assert (done["persona"], done["messages"]) == ("Oda", 40)
     assert done["perplexity_after"] < done["perplexity_before"]
     assert "Learning the voice" in result.stderr
-    assert writer_for(persona_named(db, "Oda"), "cpu").reply(["How was the soup?"])
+    assert writer_for(persona_named(db, "Oda"), "cpu").sample(["How was the soup?"], [], 0)
 
 
 def test_a_slow_machine_does_the_same_work_unless_its_time_is_capped(trained, monkeypatch):
@@ -122,7 +122,7 @@ def test_an_exported_voice_speaks_the_same_elsewhere_without_messages(db, traine
     assert b"How was the" not in path.read_bytes()
     copy = import_persona(db, path)
     assert (copy.name, copy.kind) == ("Oda 2", "learned")
-    first, second = (writer_for(each, "cpu").reply(["hi"]) for each in (trained, copy))
+    first, second = (writer_for(each, "cpu").sample(["hi"], [], 0) for each in (trained, copy))
     assert first == second
 
     damaged = bytearray(path.read_bytes())

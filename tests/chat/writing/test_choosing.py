@@ -76,11 +76,9 @@ def test_only_a_learned_person_may_swear():
     assert not may_say(MIRA, "fuck, that's a shame")
 
 
-def test_a_reply_that_ends_early_is_one_that_was_sampled():
-    writer, turns = writer_for(MIRA, "cpu"), ["I lost my gloves"]
-    whole, every = (writer.sample(turns, [], 0, may_shorten=may) for may in (False, True))
-    assert set(whole) < set(every)
-    assert all(any(full.startswith(text) for full in whole) for text in every)
+def test_a_samples_opening_sentences_are_offered_too():
+    texts = writer_for(MIRA, "cpu").sample(["I lost my gloves"], [], 0)
+    assert any(whole.startswith(f"{text} ") for text in texts for whole in texts)
 
 
 @pytest.mark.parametrize(

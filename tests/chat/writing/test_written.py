@@ -5,9 +5,11 @@ import pytest
 
 from desktop_chat.chat.personas.manage import create_persona
 from desktop_chat.chat.personas.starters import MANNERS, shipped_starters
-from desktop_chat.chat.writing import written
+from desktop_chat.chat.writing import scenes, written
 from desktop_chat.chat.writing.lives import Life
-from desktop_chat.models.listener import Heard
+from desktop_chat.chat.writing.readings import readings
+from desktop_chat.models.listener import Heard, read_replies
+from training.listener.index import replies
 from training.trial import trial
 
 HEARD = Heard(np.array([1.0]), np.zeros(2), {})
@@ -21,14 +23,52 @@ ROWS = [
 
 
 @pytest.fixture
-def found(monkeypatch):
+def likeness(monkeypatch):
+    """Each row's cosines, which a test may set."""
     lines, voices, lives = zip(*ROWS, strict=True)
     rows = np.array([written.VOICES.index(voice) for voice in voices])
-    index = written._Index(lines, -np.arange(5.0)[:, None], rows, np.array(lives), None)
+    index = written._Index(lines, -np.arange(5.0)[:, None] / 10, rows, np.array(lives), None)
+    cosines = {"scene": np.zeros(5), "message": np.zeros(5)}
     monkeypatch.setattr(written, "_index", lambda: index)
+    monkeypatch.setattr(scenes, "like_scene", lambda _: cosines["scene"])
+    monkeypatch.setattr(scenes, "like_message", lambda _, rows: cosines["message"][rows])
+    monkeypatch.setattr(scenes, "for_any_scene", lambda: np.array([0, 4]))
+    return cosines
+
+
+@pytest.fixture
+def found(likeness):
     return lambda said, voice, life: [
-        text for text, *_ in written.nearest(HEARD, [said], voice, with_life=life)
+        one.text for one in written.nearest(HEARD, [said], voice, with_life=life)
     ]
+
+
+@pytest.mark.parametrize("sign", ["scene", "message"])
+def test_a_reply_written_for_a_like_conversation_comes_first(found, likeness, sign):
+    likeness[sign][4] = 0.9
+    assert found("my hips hurt", "mira", False)[0] == "Oh no! I hope it mends."
+
+
+def test_a_general_answer_needs_the_same_question(likeness):
+    likeness["message"][:] = [0.2, 0.9, 0.9, 0.9, 0.8]
+    answers = written.answers(HEARD, ["my hip?"], "theo")
+    assert [one.text for one in answers] == ["Oh no. I hope it mends."]
+
+
+def test_the_shipped_files_have_a_row_for_each_reply_in_the_same_order():
+    sources = [reply for part in written.PARTS for reply in dict.fromkeys(replies(part))]
+    index = written._index()
+    assert [line.partition("\t")[0] for line in index.lines] == [one.text for one in sources]
+    assert len(index.keys) == len(sources)
+    for row in (0, len(sources) // 2, len(sources) - 1):
+        assert scenes.like_scene(sources[row].turns)[row] > 0.95
+
+
+def test_a_reading_made_in_advance_is_the_listeners_own():
+    texts = [written.kinds()["sorry"]["mira"][0], "Nobody wrote of a zither in a zeppelin."]
+    texts.append(written._index().lines[-1].partition("\t")[0])
+    for stored, fresh in zip(readings(texts), read_replies(texts), strict=True):
+        assert stored == pytest.approx(fresh, abs=0.06)
 
 
 def test_a_written_reply_brings_in_no_detail_that_was_never_said(found):
@@ -47,6 +87,13 @@ def test_the_likeliest_kind_comes_first_and_may_be_followed_by_a_question():
     assert texts[0] in written.kinds()["sorry"]["theo"]
     assert texts[1] == f"{texts[0]} {texts[2]}" or texts[1].endswith("?")
     assert texts[-1] in written.kinds()["congrats"]["theo"]
+
+
+@pytest.mark.parametrize(("chance", "laughs"), [(0.4, False), (0.95, True)])
+def test_it_laughs_only_when_a_joke_is_likely(chance, laughs):
+    heard = Heard(None, None, {"funny": chance, "fair": 0.1})
+    first, _ = next(written.by_kind(heard, "mira", bool, random.Random(0)))
+    assert (first in written.kinds()["funny"]["mira"]) == laughs
 
 
 def test_an_edited_fact_takes_its_part_of_the_backstory_with_it():
