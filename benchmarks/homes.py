@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 from unittest import mock
 
+import numpy as np
 from sqlite_utils import Database
 
 from benchmarks.contests.rounds import KEPT
@@ -19,13 +20,16 @@ from desktop_chat.core.facts import USER, Fact
 from desktop_chat.core.records import Role
 from desktop_chat.knowledge.english.lexicon import lexicon
 from desktop_chat.knowledge.knowledge import Knowledge
+from desktop_chat.models.encoders import minilm
 from desktop_chat.store.conversations import add_message, start_conversation
 from desktop_chat.store.database import open_store, transaction
 from desktop_chat.store.facts import add_fact
+from desktop_chat.store.vectors import add_vectors
 from training.corpora.general import empathetic_dialogues
 
 SMALL, LARGE = 1_000, 100_000
 MESSAGES_A_FACT = 10
+ENCODED = 5_000
 PERSON = "Robin"
 
 
@@ -54,7 +58,7 @@ def filled_home(count: int) -> Iterator[Path]:
     """Use a scratch data folder, and yield the folder around it.
 
     PERSON has `count` imported and indexed messages, the first starter has a conversation as long,
-    and the user has a tenth as many facts.
+    and the user has a tenth as many facts. Past the latest ENCODED or so, vectors are random.
     """
     kept = KEPT / f"home-{count}"
     if not kept.exists():
@@ -84,9 +88,18 @@ def _import(db: Database, export: Path) -> None:
     from desktop_chat.knowledge.recall.search import Recall
 
     done = learn_voice(VoiceRequest((export,), (PERSON,), ("Me",), max_seconds=0), lambda _: None)
-    recall = Recall(db)
-    while recall.catch_up(done.persona_id):
-        pass
+    Recall(db).catch_up(done.persona_id, ENCODED)
+    _fill_vectors(db)
+
+
+def _fill_vectors(db: Database) -> None:
+    """A random vector takes as long to load and search as a real one, and no time to make."""
+    rng = np.random.default_rng(0)
+    rows = db.execute(
+        "SELECT id, text FROM messages WHERE id NOT IN (SELECT message_id FROM message_vectors)"
+    ).fetchall()
+    noise = rng.integers(-35, 36, (len(rows), minilm.WIDTH), dtype=np.int8)
+    add_vectors(db, minilm.NAME, [(*row, v.tobytes()) for row, v in zip(rows, noise, strict=True)])
 
 
 def _converse(db: Database, count: int) -> None:
