@@ -3,11 +3,12 @@
 import math
 import random
 import time
+from itertools import cycle, islice
 from typing import Any
 
 import torch
 
-from benchmarks.contests.rounds import Side, seconds
+from benchmarks.contests.rounds import Figures, Side, seconds
 from desktop_chat.core import paths
 from desktop_chat.learning.batches import make_batches
 from desktop_chat.learning.fine_tuning import BATCH_TOKENS, Step, fine_tune
@@ -21,6 +22,7 @@ MESSAGES = 10_000
 PEER = "HuggingFaceTB/SmolLM2-135M"
 BLOCK_TOKENS = 256
 TIMED_BLOCKS = 16
+MOST_RACED_BLOCKS = 128
 
 
 def _sessions() -> tuple[list[Session], list[Session]]:
@@ -48,7 +50,10 @@ def peer() -> Side:
     """Rank 8 on the attention's queries and values, on packed blocks, with no padding.
 
     A pass takes many minutes, so each round trains on TIMED_BLOCKS and scales the time to as
-    many passes as we made. Its bits per character are after only those blocks.
+    many passes as we made.
+
+    The first round also times it to our bits per character, leaving out the checks. They come
+    after 0, 1, 2, 4, 8... blocks, so the time is at most twice the least that would do.
     """
     from peft import LoraConfig, get_peft_model
     from transformers import AutoModelForCausalLM, AutoTokenizer
@@ -72,16 +77,28 @@ def peer() -> Side:
             optimizer.step()
             optimizer.zero_grad()
 
-    learn(blocks[:1])
+    @torch.no_grad()
+    def bits() -> float:
+        return sum(loss_of(block).item() for block in checked) / characters / math.log(2)
+
+    def race(target: float) -> Figures:
+        done, spent = 0, 0.0
+        while (reached := bits()) > target and done < MOST_RACED_BLOCKS:
+            some = list(islice(order, max(done, 1)))
+            done, spent = done + len(some), spent + seconds(learn, some)
+        outcome = "to_our_quality" if reached <= target else "without_reaching_our_quality"
+        return {f"seconds_{outcome}": spent, f"blocks_{outcome}": done, "bits_by_then": reached}
+
+    # The first step sets things up, and is kept out of the times and the weights.
+    loss_of(blocks[0]).backward()
+    optimizer.zero_grad()
     characters = sum(len(text) + 1 for text in learned_texts(held_out))
-    rng = random.Random(0)
+    order = cycle(random.Random(0).sample(blocks, len(blocks)))
     told = yield {}
+    to_our_quality = race(told["bits_per_character"])
     while True:
-        a_pass = seconds(learn, rng.sample(blocks, TIMED_BLOCKS)) * len(blocks) / TIMED_BLOCKS
-        with torch.no_grad():
-            nats = sum(loss_of(block).item() for block in checked)
-        bits = nats / characters / math.log(2)
-        told = yield {"cost": a_pass * told["passes"], "bits_per_character": bits}
+        a_pass = seconds(learn, list(islice(order, TIMED_BLOCKS))) * len(blocks) / TIMED_BLOCKS
+        told = yield {"cost": a_pass * told["passes"], **to_our_quality}
 
 
 def _blocks(tokenizer: Any, sessions: list[Session]) -> list[torch.Tensor]:

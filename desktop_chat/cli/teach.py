@@ -6,11 +6,13 @@ from pathlib import Path
 import click
 
 from desktop_chat.chat.app import App
-from desktop_chat.chat.taught.lessons import TaughtReplies
+from desktop_chat.chat.taught.lessons import MAX_PROMPTS, TaughtReplies
 from desktop_chat.cli.common import emit, existing_file, json_option, note, persona_option
 from desktop_chat.importers.replies import read_reply_pairs
 
 _WORTH_A_NOTE = 1000
+ENCODED_AT_ONCE = 2000
+_ENCODED_PER_NOTE = 500
 
 
 @click.command()
@@ -22,10 +24,16 @@ _WORTH_A_NOTE = 1000
     help="The encoder for all that this persona is taught. The multilingual one understands "
     "rewordings in about 50 languages, and is a download of 480 MB.",
 )
+@click.option("--wait", is_flag=True, help="Index every prompt now, however many there are.")
 @persona_option
 @json_option
 def teach(
-    file: Path, replace: bool, multilingual: bool | None, persona_name: str | None, as_json: bool
+    file: Path,
+    replace: bool,
+    multilingual: bool | None,
+    wait: bool,
+    persona_name: str | None,
+    as_json: bool,
 ) -> None:
     """Learn replies from a table with prompt and reply columns, or from ChatterBot YAML."""
     notes: list[str] = []
@@ -34,11 +42,28 @@ def teach(
         persona = app.persona(persona_name)
         if multilingual or len(pairs) >= _WORTH_A_NOTE:
             note(f"Teaching {persona.name}…")
-        counts = TaughtReplies(app.db).teach(
-            persona.id, pairs, replace=replace, multilingual=multilingual
+        taught = TaughtReplies(app.db)
+        counts = taught.teach(
+            persona.id, pairs, replace=replace, multilingual=multilingual, later=True
         )
+        if left := _encode(taught, persona.id, MAX_PROMPTS if wait else ENCODED_AT_ONCE):
+            notes.append(
+                f"All of them work now. {left:,} are found by their words until the window has "
+                "indexed them, which it does when idle. To index them now, add --wait."
+            )
     for remark in notes:
         note(remark)
     replies = f"{counts.replies:,} {'reply' if counts.replies == 1 else 'replies'}"
     prompts = f"{counts.prompts:,} {'prompt' if counts.prompts == 1 else 'prompts'}"
     emit(as_json, asdict(counts), f"Taught {persona.name} {replies} to {prompts}.")
+
+
+def _encode(taught: TaughtReplies, persona_id: int, most: int) -> int:
+    """Encode up to `most` prompts, showing progress. Returns how many are left."""
+    unread = taught.count_unread(persona_id)
+    total = min(unread, most)
+    for done in range(0, total, _ENCODED_PER_NOTE):
+        if total >= _WORTH_A_NOTE:
+            note(f"{done / total:4.0%}  Indexing")
+        taught.catch_up(persona_id, min(_ENCODED_PER_NOTE, total - done))
+    return unread - total

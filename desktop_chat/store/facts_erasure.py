@@ -45,16 +45,17 @@ def messages_holding(
     db: Database, may_hold: Callable[[str], bool], ids: Collection[int] = ()
 ) -> list[tuple[SavedMessage, bool]]:
     """Those with the ids, or whose text or explanation passes; each with whether it is imported."""
-    rows = db.execute(
-        "SELECT messages.id, text || ' ' || replace(coalesce(why, ''), '\\n', ' '),"
-        f" origin = 'import', {MESSAGE_COLUMNS} FROM messages"
-        " JOIN conversations ON conversations.id = conversation_id ORDER BY messages.id"
+    texts = db.execute(
+        "SELECT id, text || ' ' || replace(coalesce(why, ''), '\\n', ' ') FROM messages"
     )
-    return [
-        (message_from_row(row[3:]), bool(row[2]))
-        for row in rows
-        if row[0] in ids or may_hold(row[1])
-    ]
+    found = [one for one, text in texts if one in ids or may_hold(text)]
+    rows = db.execute(
+        f"SELECT origin = 'import', {MESSAGE_COLUMNS} FROM messages"
+        " JOIN conversations ON conversations.id = conversation_id"
+        " WHERE messages.id IN (SELECT value FROM json_each(?)) ORDER BY messages.id",
+        [json.dumps(found)],
+    )
+    return [(message_from_row(row[1:]), bool(row[0])) for row in rows]
 
 
 def other_texts(db: Database) -> Iterator[tuple[Place, str]]:

@@ -33,7 +33,22 @@ def prompt_encoders(db: Database, persona_id: int) -> dict[str, str]:
     )
 
 
+def unread_prompts(db: Database, persona_id: int, limit: int) -> list[str]:
+    """Those that still lack a vector."""
+    query = "SELECT text FROM taught_prompts WHERE persona_id = ? AND length(vector) = 0 LIMIT ?"
+    return [text for (text,) in db.execute(query, [persona_id, limit])]
+
+
+def fill_vectors(db: Database, persona_id: int, encoder: str, vectors: dict[str, bytes]) -> None:
+    """Save them, unless a prompt was erased or given another encoder meanwhile."""
+    db.conn.executemany(
+        "UPDATE taught_prompts SET vector = ? WHERE persona_id = ? AND text = ? AND encoder = ?",
+        [(vector, persona_id, prompt, encoder) for prompt, vector in vectors.items()],
+    )
+
+
 def save_prompts(db: Database, persona_id: int, encoder: str, vectors: dict[str, bytes]) -> None:
+    """A vector is empty if the prompt is to be encoded later."""
     db.conn.executemany(
         "INSERT INTO taught_prompts (persona_id, text, encoder, vector) VALUES (?, ?, ?, ?)"
         " ON CONFLICT (persona_id, text)"

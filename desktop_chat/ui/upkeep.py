@@ -14,7 +14,7 @@ Step = Callable[[App], bool | None]
 
 
 class Upkeep(QObject):
-    """Loads the open persona's models, backs up, and indexes an imported history in short steps.
+    """Loads the open persona's models, backs up, and indexes a large import in short steps.
 
     A step starts only when the worker is idle, so what the user asks for comes first.
     """
@@ -34,6 +34,7 @@ class Upkeep(QObject):
         if persona:
             self._steps.append(lambda app: app.companion.warm_up(persona.id))
             self._steps.append(App.keep_backup)
+            self._steps.append(lambda app: app.companion.taught.catch_up(persona.id))
         if persona and persona.kind == "learned":
             self._steps.append(lambda app: app.recall.catch_up(persona.id))
 

@@ -6,7 +6,9 @@ import lzma
 import random
 import re
 import tarfile
+import tomllib
 import zlib
+from pathlib import Path
 
 from training.corpora.everyday import everyday
 from training.corpora.records import letters
@@ -36,6 +38,19 @@ def russian(split: str) -> Examples:
         data_path("ru_intents", f"{split}-chatbot.csv.xz"), "rt", encoding="utf-8"
     ) as file:
         return [(row["phrase"], row["intent"]) for row in csv.DictReader(file)]
+
+
+def russian_validation() -> tuple[Examples, Examples]:
+    """The training split, as examples to teach and questions to ask."""
+    examples = russian("train")
+    random.Random(0).shuffle(examples)
+    return examples[1100:], examples[:1100]
+
+
+def rewordings(split: str) -> dict[str, dict[str, list[str]]]:
+    """By prompt, the messages that mean the "same" and the near misses, "other"."""
+    sheet = Path(__file__).parents[1] / "sheets" / f"rewordings-{split}.toml"
+    return tomllib.loads(sheet.read_text("utf-8"))
 
 
 def personality_chat() -> list[list[str]]:

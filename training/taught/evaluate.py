@@ -5,15 +5,12 @@ python -m training.taught.evaluate MEASURE... [--validation]
 
 import argparse
 import json
-import random
-import tomllib
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 
 from desktop_chat.chat.built_in.small_talk import small_talk_intent
 from desktop_chat.chat.built_in.world_questions import asks_about_the_world
 from desktop_chat.chat.taught.matching.matcher import Match, Matcher
-from desktop_chat.chat.taught.matching.readers import choose_reader
+from desktop_chat.chat.taught.matching.readers import Reader, choose_reader
 from desktop_chat.chat.taught.matching.words import plain_words
 from training.taught import corpora
 from training.taught.corpora import Examples
@@ -25,11 +22,11 @@ Figures = dict[str, float]
 class Taught:
     """A matcher with one lesson for each label."""
 
-    def __init__(self, examples: Examples, *, multilingual: bool = False) -> None:
+    def __init__(self, examples: Examples, reader: Reader | None = None) -> None:
         lessons: dict[str, list[str]] = {}
         for prompt, label in examples:
             lessons.setdefault(label, []).append(prompt)
-        reader = choose_reader(multilingual=multilingual)
+        reader = reader or choose_reader(multilingual=False)
         words = [plain_words(prompt) for prompts in lessons.values() for prompt in prompts]
         self.matcher = Matcher(list(lessons.values()), reader.read(words), reader)
         self._labels = list(lessons)
@@ -41,8 +38,11 @@ class Taught:
         return [self.label(self.matcher.match(text)) for text in texts]
 
     def accuracy(self, examples: Examples) -> Figures:
-        found = [(self.matcher.closest(prompt), label) for prompt, label in examples]
-        marks = [(self.label(one) == label, bool(one and one.is_confident)) for one, label in found]
+        marks = []
+        for text, label in examples:
+            found = self.matcher.closest(text)
+            fired = found is not None and self.matcher.is_meant(text, found)
+            marks.append((self.label(found) == label, fired))
         return {
             "best_guess_right": percent(right for right, _ in marks),
             "right": percent(right and fired for right, fired in marks),
@@ -101,16 +101,15 @@ def personality_chat(validation: bool) -> Figures:
 def russian(validation: bool, *, multilingual: bool = False) -> Figures:
     examples, questions = corpora.russian("train"), corpora.russian("test")
     if validation:
-        random.Random(0).shuffle(examples)
-        examples, questions = examples[1100:], examples[:1100]
-    return Taught(examples, multilingual=multilingual).accuracy(questions)
+        examples, questions = corpora.russian_validation()
+    return Taught(examples, choose_reader(multilingual=multilingual)).accuracy(questions)
 
 
-def one_wording(_: bool) -> Figures:
-    """Each prompt is taught alone. These cases were used for tuning."""
-    cases = tomllib.loads((Path(__file__).parent / "rewordings.toml").read_text("utf-8"))
+def one_wording(validation: bool) -> Figures:
+    """Each prompt is taught alone."""
+    cases = corpora.rewordings("tuning" if validation else "test")
     fired: dict[str, list[str | None]] = {"same": [], "other": [], "chat": []}
-    chat = corpora.written_messages("test", 20 * len(cases))
+    chat = corpora.written_messages("valid" if validation else "test", 20 * len(cases))
     for number, (prompt, case) in enumerate(cases.items()):
         taught = Taught([(prompt, prompt)])
         for kind, texts in (case | {"chat": chat[number :: len(cases)]}).items():

@@ -16,6 +16,7 @@ from desktop_chat.store.database import transaction
 
 if TYPE_CHECKING:
     from desktop_chat.chat.taught.matching.matcher import Matcher
+    from desktop_chat.chat.taught.matching.readers import Reader
 
 MAX_PROMPTS = 50_000
 MAX_CHARACTERS = 20_000
@@ -66,6 +67,21 @@ class TaughtReplies:
     def warm_up(self, persona_id: int) -> None:
         self._load(persona_id)
 
+    def catch_up(self, persona_id: int, limit: int = 24) -> bool:
+        """Encode up to `limit` prompts that `teach` left for later. True if more are left."""
+        unread = taught.unread_prompts(self._db, persona_id, limit + 1)
+        if unread:
+            from desktop_chat.chat.taught.matching.readers import reader_for
+
+            reader = reader_for(multilingual=self.is_multilingual(persona_id))
+            vectors = _vectors(reader, unread[:limit])
+            with transaction(self._db):
+                taught.fill_vectors(self._db, persona_id, _encoder_name(reader), vectors)
+        return len(unread) > limit
+
+    def count_unread(self, persona_id: int) -> int:
+        return len(taught.unread_prompts(self._db, persona_id, MAX_PROMPTS))
+
     def teach(
         self,
         persona_id: int,
@@ -73,18 +89,20 @@ class TaughtReplies:
         *,
         replace: bool = False,
         multilingual: bool | None = None,
+        later: bool = False,
     ) -> Counts:
         """Learn all the pairs or none. Returns how many distinct prompts and replies they hold.
 
         With `replace`, as for a correction, the prompts lose their earlier replies. With
         `multilingual`, all that the persona was taught changes over to that choice of encoder.
+        With `later`, the prompts count at once too, but are left for `catch_up` to encode.
         """
         pairs = _checked(pairs)
         outdated = []
         if replace:
             keys = {_key(prompt) for prompt, _ in pairs}
             outdated = [prompt for prompt, _ in self.pairs(persona_id) if _key(prompt) in keys]
-        self._write(persona_id, pairs, outdated, multilingual)
+        self._write(persona_id, pairs, outdated, multilingual, later=later)
         return Counts(len({prompt for prompt, _ in pairs}), len({reply for _, reply in pairs}))
 
     def save_lesson(
@@ -135,6 +153,8 @@ class TaughtReplies:
         pairs: list[tuple[str, str]],
         outdated: Sequence[str],
         multilingual: bool | None = None,
+        *,
+        later: bool = False,
     ) -> None:
         from desktop_chat.chat.taught.matching.readers import choose_reader, reader_for
 
@@ -148,11 +168,10 @@ class TaughtReplies:
             reader = reader_for(multilingual=MULTILINGUAL in known.values())
         else:
             reader = choose_reader(multilingual=multilingual)
-        encoder = MULTILINGUAL if reader.multilingual else ENGLISH
+        encoder = _encoder_name(reader)
         # Encoding is slow, so it comes before the write lock is taken.
         fresh = [prompt for prompt in prompts if known.get(prompt) != encoder]
-        meanings = reader.read([plain_words(prompt) for prompt in fresh])
-        vectors = {prompt: row.tobytes() for prompt, row in zip(fresh, meanings, strict=True)}
+        vectors = dict.fromkeys(fresh, b"") if later else _vectors(reader, fresh)
         with transaction(self._db):
             taught.delete_replies(self._db, persona_id, outdated)
             taught.save_prompts(self._db, persona_id, encoder, vectors)
@@ -181,9 +200,18 @@ class TaughtReplies:
 
         wordings = [lesson.prompts for lesson in lessons]
         meanings = from_bytes([vectors[prompt] for prompts in wordings for prompt in prompts])
-        return Matcher(
-            wordings, meanings, reader_for(multilingual=self.is_multilingual(persona_id))
-        )
+        reader = reader_for(multilingual=self.is_multilingual(persona_id))
+        unread = {prompt for prompt, vector in vectors.items() if not vector}
+        return Matcher(wordings, meanings, reader, unread)
+
+
+def _encoder_name(reader: "Reader") -> str:
+    return MULTILINGUAL if reader.multilingual else ENGLISH
+
+
+def _vectors(reader: "Reader", prompts: Sequence[str]) -> dict[str, bytes]:
+    meanings = reader.read([plain_words(prompt) for prompt in prompts])
+    return {prompt: row.tobytes() for prompt, row in zip(prompts, meanings, strict=True)}
 
 
 def _key(prompt: str) -> str:

@@ -36,6 +36,8 @@ from desktop_chat.store.database import open_store
 # The rest of a large import gets its vectors later, while the app is idle.
 ENCODED_AT_LEAST = 1000
 ENCODING_S = 10
+LARGE_HISTORY = 30_000
+"""ENCODING_S would cover little of this, so an import with no training does not wait for it."""
 
 
 def learn_voice(request: VoiceRequest, send: Callable[[Progress], None]) -> Finished:
@@ -69,7 +71,8 @@ def learn_voice(request: VoiceRequest, send: Callable[[Progress], None]) -> Fini
         if advice := advice_on_size(persona.name, len(own)):
             report.notes.append(advice)
         save_manner(persona.id, study(db, persona, history))
-        _remember(db, persona, history, report)
+        is_hurried = not trains and len(history) > LARGE_HISTORY
+        _remember(db, persona, history, report, 0 if is_hurried else ENCODING_S)
         measured = {}
         if trains:
             from desktop_chat.chat.voices.train import train_version
@@ -161,7 +164,7 @@ def _import(
 
 
 def _remember(
-    db: Database, persona: Persona, history: list[SavedMessage], report: Reporter
+    db: Database, persona: Persona, history: list[SavedMessage], report: Reporter, encoding_s: int
 ) -> None:
     report("remembering", 0)
     read_to = imports.facts_read_to(db, persona.id)
@@ -172,6 +175,6 @@ def _remember(
         imports.mark_facts_read(db, persona.id, max(message.id for message in unread))
     recall, started = Recall(db), time.monotonic()
     more = recall.catch_up(persona.id, ENCODED_AT_LEAST)
-    while more and (spent := time.monotonic() - started) < ENCODING_S:
-        report("remembering", (1 + spent / ENCODING_S) / 2)
+    while more and (spent := time.monotonic() - started) < encoding_s:
+        report("remembering", (1 + spent / encoding_s) / 2)
         more = recall.catch_up(persona.id, 250)

@@ -1,5 +1,6 @@
 """Finding a phrase in a text, and blanking it."""
 
+import functools
 import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -90,14 +91,17 @@ def blank(text: str, spans: Iterable[Span]) -> str:
 
 def has_word_that(matters: Callable[[str], bool]) -> Callable[[str], bool]:
     """A test of texts that is quick enough for a whole store: it judges each word once."""
-    seen: set[str] = set()
-    wanted: set[str] = set()
+    is_wanted = functools.cache(lambda word: matters(fold(word)))
+    harmless: set[str] = set()
 
     def passes(text: str) -> bool:
-        words = set(_WORD.findall(text.lower()))
-        if new := words - seen:
-            seen.update(new)
-            wanted.update(word for word in new if matters(fold(word)))
-        return not wanted.isdisjoint(words)
+        runs = text.split()  # Far quicker than finding words, and most runs have been seen.
+        if harmless.issuperset(runs):
+            return False
+        for run in set(runs) - harmless:
+            if any(map(is_wanted, _WORD.findall(run.lower()))):
+                return True
+            harmless.add(run)
+        return False
 
     return passes

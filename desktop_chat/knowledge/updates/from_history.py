@@ -81,11 +81,16 @@ def _turn_before(messages: Sequence[SavedMessage], at: int) -> str:
 def _promising(messages: Sequence[SavedMessage]) -> list[int]:
     """Which messages are worth the tagger's time: the likeliest, and of those the latest."""
     found: dict[tuple[str, str], tuple[bool, int, int]] = {}
-    for at, message in enumerate(messages):
-        used = words(message.text) if message.role != "other" and not message.mark else []
+    likely_words = 0
+    for at, message in reversed(list(enumerate(messages))):
+        if likely_words > MOST_WORDS:
+            break
+        is_new = (message.role, message.text) not in found
+        used = words(message.text) if is_new and message.role != "other" and not message.mark else []
         if len(used) <= _LONGEST_MESSAGE and not listed("first_person").isdisjoint(used):
             is_likely = not listed("biography").isdisjoint(used)
             found[message.role, message.text] = is_likely, at, len(used)
+            likely_words += len(used) if is_likely else 0
     chosen, left = [], MOST_WORDS
     for _, at, length in sorted(found.values(), reverse=True):
         if (left := left - length) < 0:

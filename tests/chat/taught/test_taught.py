@@ -1,16 +1,21 @@
 import random
 from contextlib import closing
+from statistics import mean
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from desktop_chat.chat.taught import lessons as taught_module
 from desktop_chat.chat.taught.lessons import Counts, TaughtReplies
+from desktop_chat.cli import teach as teach_command
+from desktop_chat.cli.main import cli
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import SavedMessage
 from desktop_chat.store.database import open_store
 from desktop_chat.store.personas import add_persona
+from training.taught import corpora
 
 PAIRS = [
     ("What's the wifi password?", "It's on the fridge."),
@@ -64,6 +69,44 @@ def test_near_misses_and_ordinary_talk_are_left_alone(taught, persona, ask):
         "wifi " * 4000,
     ):
         assert ask(text) is None, text[:40]
+
+
+@pytest.mark.model
+def test_one_wording_fires_on_most_rewordings_and_few_near_misses(taught, persona, ask):
+    cases = dict(list(corpora.rewordings("tuning").items())[::3])
+    taught.teach(persona.id, [(prompt, prompt) for prompt in cases])
+    same, other = (
+        [ask(text) == prompt for prompt, case in cases.items() for text in case[kind]]
+        for kind in ("same", "other")
+    )
+    assert mean(same) > 0.6
+    assert mean(other) < 0.12
+
+
+def test_prompts_left_for_later_work_before_and_after_they_are_encoded(taught, persona, ask):
+    others = [(f"Who is in room {number}?", "Nobody.") for number in range(60)]
+    taught.teach(persona.id, [*others, *PAIRS], later=True)
+    texts = ("when does the library open", "what is the password for the wifi", "How are you?")
+    expected = ["At nine.", "It's on the fridge.", None]
+    assert list(map(ask, texts)) == expected
+    assert taught.catch_up(persona.id, 50)
+    assert taught.count_unread(persona.id) == 13
+    assert not taught.catch_up(persona.id, 13)
+    assert taught.count_unread(persona.id) == 0
+    assert list(map(ask, texts)) == expected
+
+
+def test_the_command_leaves_a_large_file_partly_for_later_unless_told_to_wait(
+    taught, persona, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(teach_command, "ENCODED_AT_ONCE", 2)
+    table = tmp_path / "replies.csv"
+    table.write_text("prompt,reply\n" + "".join(f"room {number},empty\n" for number in range(7)))
+    arguments = ["teach", str(table), "--persona", "Pat"]
+    assert "5 are found by their words" in CliRunner().invoke(cli, arguments).stderr
+    assert taught.count_unread(persona.id) == 5
+    assert not CliRunner().invoke(cli, [*arguments, "--wait"]).stderr
+    assert taught.count_unread(persona.id) == 0
 
 
 def test_russian_matches_by_its_letters_and_not_by_being_russian(taught, persona, ask):

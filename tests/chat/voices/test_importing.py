@@ -3,12 +3,14 @@ from datetime import date
 import pytest
 
 from desktop_chat.chat.personas.manage import persona_named
+from desktop_chat.chat.voices import pipeline
 from desktop_chat.chat.voices.pipeline import learn_voice
 from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.chat.voices.survey import survey
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.knowledge.knowledge import Knowledge
+from desktop_chat.knowledge.recall.search import Recall
 from desktop_chat.store.imports import read_history
 from desktop_chat.store.personas import get_persona
 
@@ -111,3 +113,11 @@ def test_a_speaker_may_share_a_starters_name(export):
     first, second = (run(path, speakers=("Mira",)) for _ in range(2))
     assert (first.persona, second.persona_id) == ("Mira (learned)", first.persona_id)
     assert any("too few" in note for note in first.notes)
+
+
+@pytest.mark.parametrize(("large", "is_left"), [(20, False), (19, True)])
+def test_only_a_large_import_leaves_its_vectors_for_later(db, export, monkeypatch, large, is_left):
+    monkeypatch.setattr(pipeline, "ENCODED_AT_LEAST", 5)
+    monkeypatch.setattr(pipeline, "LARGE_HISTORY", large)
+    done = run(export(10))
+    assert Recall(db).catch_up(done.persona_id, 0) == is_left

@@ -47,7 +47,10 @@ def read_meanings(encoder: TokenEncoder, texts: Sequence[str]) -> Meanings:
 
 
 def from_bytes(stored: Sequence[bytes]) -> Meanings:
-    return np.frombuffer(b"".join(stored), dtype=np.int8).reshape(-1, 1 + AXES, WIDTH)
+    """An empty row gives zeros."""
+    blank = bytes((1 + AXES) * WIDTH)
+    joined = bytearray().join(row or blank for row in stored)
+    return np.frombuffer(joined, dtype=np.int8).reshape(-1, 1 + AXES, WIDTH)
 
 
 def sentence_vectors(meanings: Meanings) -> Vectors:

@@ -4,9 +4,9 @@ import functools
 from collections.abc import Sequence
 
 from desktop_chat.chat.taught.matching.words import word_lists, word_set
-from desktop_chat.models.encoders.minilm import shared_encoder
-
-_SYNONYM_COSINE = 0.68
+from desktop_chat.models import listener
+from desktop_chat.models.encoders.minilm import Vectors, shared_encoder
+from desktop_chat.models.encoders.tuned import tuned
 
 Words = Sequence[str]
 
@@ -23,16 +23,24 @@ def negates(message: Words, wording: Words) -> bool:
     return bool(changed & negations) and changed <= negations | {"do", "does", "did"}
 
 
-def changes_subject(message: Words, wordings: Sequence[Words]) -> bool:
-    """Whether it swaps the key words for others ("door code", "dress code") or drops half."""
+def share_dropped(message: Words, wordings: Sequence[Words]) -> float:
+    """The share of key words that it lacks, of the wording where that is least."""
+    return min(len(new_words(one, message)) / max(1, len(new_words(one, ()))) for one in wordings)
+
+
+def swap_distance(message: Words, wordings: Sequence[Words]) -> float:
+    """How far the key words that it brings are from those it drops ("dress code", "door code")."""
     added = new_words(message, [word for wording in wordings for word in wording])
-    dropped = [new_words(wording, message) for wording in wordings]
-    if not all(dropped):
-        return False
-    if not added:
-        return len(min(dropped, key=len)) >= len(new_words(message, ()))
-    vectors = shared_encoder().encode([" ".join(words) for words in (added, *dropped)])
-    return bool((vectors[1:] @ vectors[0]).max() < _SYNONYM_COSINE)
+    dropped = min((new_words(wording, message) for wording in wordings), key=len)
+    if not (added and dropped):
+        return 0.0
+    one, other = shared_encoder().encode([" ".join(added), " ".join(dropped)])
+    return 1 - float(one @ other)
+
+
+def same_call(message: Words, wording: Words) -> float:
+    """How alike the replies are that the two call for, by the listener: a cosine."""
+    return float(_call(" ".join(message)) @ _call(" ".join(wording)))
 
 
 def only_mentions(message: Words, wordings: Sequence[Words]) -> float:
@@ -53,6 +61,12 @@ def new_words(words: Words, known: Words) -> list[str]:
     stems = set(map(_stem, known))
     skipped = word_set("function_words")
     return [word for word in words if word not in skipped and _stem(word) not in stems]
+
+
+@functools.lru_cache(maxsize=8192)
+def _call(text: str) -> Vectors:
+    (logits,) = tuned("listener").classify([listener.conversation_pair([text])])
+    return listener.unit(logits[listener.VECTOR])
 
 
 def _asks(words: Words) -> bool:
