@@ -1,8 +1,11 @@
 """Every command from start to exit, on small and large inputs: `python -m benchmarks.commands`."""
 
+import argparse
+import os
 import shlex
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.contests.rounds import seconds
@@ -34,6 +37,8 @@ COMMANDS = (
     "erase --yes",
     f"train export.csv --speaker {PERSON} --me Me --max-seconds 0",
 )
+SLOWEST = ("persona new", "teach", "forget", "erase", "train")
+"""With the commands that prepare for them."""
 STORY = (
     "Mary went to the garden.\nJohn took the milk.\nJohn went to the office.\nWhere is the milk?\n"
 )
@@ -55,15 +60,29 @@ def run(arguments: str, folder: Path) -> None:
         raise SystemExit(f"{arguments} failed: {done.stderr}")
 
 
-def measure(count: int) -> list[float]:
+def timed(arguments: str, folder: Path) -> str:
+    before = os.times()
+    elapsed = seconds(run, arguments, folder)
+    after = os.times()
+    work = after.children_user + after.children_system
+    return f"{elapsed:.1f} s ({work - before.children_user - before.children_system:.1f} of CPU)"
+
+
+def measure(commands: Sequence[str], count: int) -> list[str]:
     with filled_home(count) as folder:
         write_inputs(folder, count)
-        return [seconds(run, each, folder) for each in COMMANDS]
+        return [timed(each, folder) for each in commands]
 
 
 def main() -> None:
-    for command, small, large in zip(COMMANDS, measure(SMALL), measure(LARGE), strict=True):
-        print(f"| `{command}` | {small:.1f} s | {large:.1f} s |")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--slowest", action="store_true", help="only those, on large inputs")
+    commands, counts = list(COMMANDS), [SMALL, LARGE]
+    if parser.parse_args().slowest:
+        commands, counts = [each for each in COMMANDS if each.startswith(SLOWEST)], [LARGE]
+    columns = [measure(commands, count) for count in counts]
+    for command, *times in zip(commands, *columns, strict=True):
+        print(f"| `{command}` | {' | '.join(times)} |")
 
 
 if __name__ == "__main__":
