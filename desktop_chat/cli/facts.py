@@ -15,9 +15,11 @@ from desktop_chat.cli.common import (
     note,
     persona_option,
 )
+from desktop_chat.core import paths
 from desktop_chat.core.erasure import Erasure, Mention
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.facts import Fact
+from desktop_chat.store.checks import is_large
 
 _MOST_LISTED = 50
 
@@ -84,6 +86,8 @@ def forget(
     app = App()
     app.persona(persona_name)
     forgetting, found = app.knowledge.forgetting, [app.knowledge.fact(one) for one in ids]
+    if (ids or rest or agreed) and not wrong and is_large(paths.store_file()):
+        note("Erasing, then rewriting the store and its backup…")
     if wrong:
         forgetting.drop_wrong(found)
         for fact in found:

@@ -9,7 +9,7 @@ from sqlite_utils import Database
 
 from desktop_chat.core import paths
 from desktop_chat.core.files import replacing
-from desktop_chat.store.checks import SMALL_STORE_BYTES, check_pages
+from desktop_chat.store.checks import check_pages, is_large
 from desktop_chat.store.connection import connect, transaction
 from desktop_chat.store.own_files import AUTOMATIC_BACKUP, backup_files, delete_files
 
@@ -25,21 +25,21 @@ def automatic_backups() -> list[Path]:
 def keep_automatic_backup(db: Database) -> None:
     """Bring today's backup up to date: whenever a small store has changed, hourly for a large."""
     if backups := automatic_backups():
-        store, taken = paths.store_file().stat(), backups[0].stat().st_mtime
+        store, taken = paths.store_file(), backups[0].stat().st_mtime
         recent = time.time() - taken < LARGE_STORE_INTERVAL_S
-        if store.st_mtime < taken or (recent and store.st_size > SMALL_STORE_BYTES):
+        if store.stat().st_mtime < taken or (recent and is_large(store)):
             return
     take_automatic_backup(db)
 
 
-def take_automatic_backup(db: Database) -> None:
+def take_automatic_backup(db: Database, *, check: bool = True) -> None:
     """Call this outside any transaction: the copy holds only what is committed."""
     # The write lock keeps an erase from falling between the copy and its rename.
     with transaction(db):
         paths.backups_folder().mkdir(mode=0o700, exist_ok=True)
         today = paths.backups_folder() / f"store-{date.today()}.sqlite"
         with replacing(today) as scratch:
-            copy_store(paths.store_file(), scratch)
+            copy_store(paths.store_file(), scratch, check=check)
         earlier = [backup for backup in automatic_backups() if backup != today]
         for backup in earlier[DAYS_KEPT - 1 :]:
             backup.unlink()
@@ -51,9 +51,10 @@ def remove_automatic_backups(db: Database) -> None:
         delete_files(backup_files(paths.data_folder()), paths.data_folder())
 
 
-def copy_store(source: Path, target: Path) -> None:
-    """Copy a store as of one moment, even while it is in use. A damaged one raises."""
+def copy_store(source: Path, target: Path, *, check: bool = True) -> None:
+    """Copy a store as of one moment, even while it is in use. With `check`, damage raises."""
     with closing(connect(source)) as original, closing(connect(target)) as copy:
         copy.execute("PRAGMA journal_mode = OFF")
         original.conn.backup(copy.conn)
-        check_pages(copy, source)
+        if check:
+            check_pages(copy, source)

@@ -14,6 +14,10 @@ SCHEMA_VERSION = len(STEPS)
 SMALL_STORE_BYTES = 16_000_000
 
 
+def is_large(store: Path) -> bool:
+    return store.stat().st_size > SMALL_STORE_BYTES
+
+
 def check_version(db: Database, name: Path) -> None:
     """Refuse another program's database, and a store from a later release."""
     with db.atomic():  # One view, while another process may be making the store.

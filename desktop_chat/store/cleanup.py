@@ -60,7 +60,7 @@ def finish(db: Database) -> str:
     if None in due and not trouble:
         # The words are gone by now, and the routine backup says so if there is no room for one.
         with suppress(OSError, sqlite3.Error):
-            take_automatic_backup(db)
+            take_automatic_backup(db, check=False)  # VACUUM has just written every page anew.
     return trouble
 
 

@@ -36,7 +36,7 @@ def open_store(path: Path | None = None) -> Database:
         db = connect(path)
         on_failure.callback(db.close)
         checks.check_version(db, path)
-        if path.stat().st_size <= checks.SMALL_STORE_BYTES:
+        if not checks.is_large(path):
             checks.check_pages(db, path)
         if migrations.pending(db):
             if is_the_users and migrations.applied(db):

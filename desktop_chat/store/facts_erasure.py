@@ -16,6 +16,10 @@ LABELS = {"conversations": ("title",), "personas": ("description", "greeting")}
 LESSONS = ("taught_prompts", "taught_replies", "corrections")
 _HANDLED_APART = {"messages", "facts", "erasure_offers", "starters"}
 _NOT_PROSE = {"encoder"}
+_INDEXED_AS_WRITTEN = (
+    "length(CAST(text AS BLOB)) = length(text) AND NOT instr(text, '_') AND length(text) < 32768"
+)
+"""The word index drops accents, splits at an underscore and cuts very long words short."""
 
 
 def erasure_count(db: Database) -> int:
@@ -44,11 +48,15 @@ def row_id(place: Place) -> int:
 def messages_holding(
     db: Database, may_hold: Callable[[str], bool], ids: Collection[int] = ()
 ) -> list[tuple[SavedMessage, bool]]:
-    """Those with the ids, or whose text or explanation passes; each with whether it is imported."""
+    """Those with the ids, or whose text or explanation passes; each with whether it is imported.
+
+    A text must pass `may_hold` just when one of its words would.
+    """
     texts = db.execute(
         "SELECT id, text || ' ' || replace(coalesce(why, ''), '\\n', ' ') FROM messages"
+        f" WHERE why IS NOT NULL OR NOT ({_INDEXED_AS_WRITTEN})"
     )
-    found = [one for one, text in texts if one in ids or may_hold(text)]
+    found = [*ids, *(one for one, text in texts if may_hold(text)), *_indexed(db, may_hold)]
     rows = db.execute(
         f"SELECT origin = 'import', {MESSAGE_COLUMNS} FROM messages"
         " JOIN conversations ON conversations.id = conversation_id"
@@ -56,6 +64,21 @@ def messages_holding(
         [json.dumps(found)],
     )
     return [(message_from_row(row[1:]), bool(row[0])) for row in rows]
+
+
+def _indexed(db: Database, is_wanted: Callable[[str], bool]) -> list[int]:
+    """The messages that the word index can speak for, and that have a wanted word."""
+    db.execute(
+        "CREATE VIRTUAL TABLE IF NOT EXISTS temp.spellings"
+        " USING fts5vocab (main, message_spellings, row)"
+    )
+    words = [word for (word,) in db.execute("SELECT term FROM temp.spellings")]
+    query = (
+        f"SELECT id FROM messages WHERE {_INDEXED_AS_WRITTEN}"
+        " AND id IN (SELECT rowid FROM message_spellings WHERE message_spellings MATCH ?)"
+    )
+    wanted = (word for word in words if word.isascii() and is_wanted(word))
+    return [one for word in wanted for (one,) in db.execute(query, [f'"{word}"'])]
 
 
 def other_texts(db: Database) -> Iterator[tuple[Place, str]]:

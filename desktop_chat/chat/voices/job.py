@@ -1,6 +1,7 @@
 """Learning a voice in a process of its own, which can be cancelled at any moment."""
 
 import contextlib
+import gc
 import multiprocessing
 import os
 from multiprocessing.connection import Connection
@@ -11,6 +12,8 @@ from desktop_chat.core.logs import log_failure, log_file
 from desktop_chat.core.processes import follow_parent
 from desktop_chat.store.failures import explain
 
+_OBJECTS_PER_COLLECTION = 100_000
+"""At Python's usual rate, the collector would go through a large history again and again."""
 _STOPPED = (
     "Learning stopped unexpectedly, perhaps for lack of memory. "
     "What was there before is safe; start it again to carry on."
@@ -69,6 +72,7 @@ def _work(request: VoiceRequest, events: Connection) -> None:
     follow_parent()
     if hasattr(os, "nice"):
         os.nice(2)  # Chatting comes first.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     outcome: Event
     try:
         from desktop_chat.chat.voices.pipeline import learn_voice

@@ -71,8 +71,9 @@ def learn_voice(request: VoiceRequest, send: Callable[[Progress], None]) -> Fini
         if advice := advice_on_size(persona.name, len(own)):
             report.notes.append(advice)
         save_manner(persona.id, study(db, persona, history))
-        is_hurried = not trains and len(history) > LARGE_HISTORY
-        _remember(db, persona, history, report, 0 if is_hurried else ENCODING_S)
+        _read_facts(db, persona, history, report)
+        if trains or len(history) <= LARGE_HISTORY:
+            _encode(db, persona, report)
         measured = {}
         if trains:
             from desktop_chat.chat.voices.train import train_version
@@ -163,8 +164,8 @@ def _import(
     return persona, len(fresh)
 
 
-def _remember(
-    db: Database, persona: Persona, history: list[SavedMessage], report: Reporter, encoding_s: int
+def _read_facts(
+    db: Database, persona: Persona, history: list[SavedMessage], report: Reporter
 ) -> None:
     report("remembering", 0)
     read_to = imports.facts_read_to(db, persona.id)
@@ -173,8 +174,11 @@ def _remember(
             persona, worth_reading(db, unread), lambda done: report("remembering", done / 2)
         )
         imports.mark_facts_read(db, persona.id, max(message.id for message in unread))
+
+
+def _encode(db: Database, persona: Persona, report: Reporter) -> None:
     recall, started = Recall(db), time.monotonic()
     more = recall.catch_up(persona.id, ENCODED_AT_LEAST)
-    while more and (spent := time.monotonic() - started) < encoding_s:
-        report("remembering", (1 + spent / encoding_s) / 2)
+    while more and (spent := time.monotonic() - started) < ENCODING_S:
+        report("remembering", (1 + spent / ENCODING_S) / 2)
         more = recall.catch_up(persona.id, 250)

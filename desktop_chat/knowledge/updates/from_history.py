@@ -1,6 +1,7 @@
 """Finding the lasting facts in an imported history."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import datetime
 
@@ -12,14 +13,15 @@ from desktop_chat.core.records import Persona, SavedMessage
 from desktop_chat.knowledge.english.words import listed, words
 from desktop_chat.knowledge.erasure.tombstones import Erased
 from desktop_chat.knowledge.reader.claims import Claim, find_claims
-from desktop_chat.knowledge.reader.clauses import read_many
+from desktop_chat.knowledge.reader.clauses import Reading, read_many
 from desktop_chat.knowledge.reader.referents import Referents
 from desktop_chat.knowledge.updates.settle import Telling, settle
 from desktop_chat.store.database import transaction
 
 MOST_WORDS = 30_000
 _LONGEST_MESSAGE = 80
-_CHUNK = 250
+_CHUNK = 125
+_READERS = 2
 _SURE = 0.96
 """Higher than in chat, where the user sees each fact as it is learned."""
 
@@ -37,9 +39,8 @@ def mine_history(
 ) -> list[Change]:
     erased, chosen = Erased(db), _promising(messages)
     changes: list[Change] = []
-    for start in range(0, len(chosen), _CHUNK):
-        chunk = chosen[start : start + _CHUNK]
-        readings = read_many([(messages[at].text, _turn_before(messages, at)) for at in chunk])
+    chunks = [chosen[start : start + _CHUNK] for start in range(0, len(chosen), _CHUNK)]
+    for done, (chunk, readings) in enumerate(_read_ahead(messages, chunks), 1):
         with transaction(db):
             for at, (clauses, meaning) in zip(chunk, readings, strict=True):
                 message = messages[at]
@@ -53,8 +54,17 @@ def mine_history(
                     time = message.time or datetime.now()
                     telling = Telling("import", message.text, time, message.id)
                     changes += settle(db, _discreet(claims, messages, at, erased), telling)
-        progress(min(1, (start + _CHUNK) / len(chosen)))
+        progress(done / len(chunks))
     return changes
+
+
+def _read_ahead(
+    messages: Sequence[SavedMessage], chunks: Sequence[list[int]]
+) -> Iterator[tuple[list[int], list[Reading]]]:
+    """The tagger lets other threads run, so it reads the next chunks while one is being stored."""
+    texts = [[(messages[at].text, _turn_before(messages, at)) for at in chunk] for chunk in chunks]
+    with ThreadPoolExecutor(_READERS) as readers:
+        yield from zip(chunks, readers.map(read_many, texts), strict=True)
 
 
 def _discreet(
@@ -85,8 +95,9 @@ def _promising(messages: Sequence[SavedMessage]) -> list[int]:
     for at, message in reversed(list(enumerate(messages))):
         if likely_words > MOST_WORDS:
             break
-        is_new = (message.role, message.text) not in found
-        used = words(message.text) if is_new and message.role != "other" and not message.mark else []
+        if message.role == "other" or message.mark or (message.role, message.text) in found:
+            continue
+        used = words(message.text)
         if len(used) <= _LONGEST_MESSAGE and not listed("first_person").isdisjoint(used):
             is_likely = not listed("biography").isdisjoint(used)
             found[message.role, message.text] = is_likely, at, len(used)

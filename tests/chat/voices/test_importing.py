@@ -117,7 +117,6 @@ def test_a_speaker_may_share_a_starters_name(export):
 
 @pytest.mark.parametrize(("large", "is_left"), [(20, False), (19, True)])
 def test_only_a_large_import_leaves_its_vectors_for_later(db, export, monkeypatch, large, is_left):
-    monkeypatch.setattr(pipeline, "ENCODED_AT_LEAST", 5)
     monkeypatch.setattr(pipeline, "LARGE_HISTORY", large)
     done = run(export(10))
     assert Recall(db).catch_up(done.persona_id, 0) == is_left
