@@ -108,7 +108,7 @@ class LessonsPage(QWidget):
             self.empty.say(
                 f"Teach {self._persona.name} what to say",
                 "Teach a reply here, or correct one in the chat. It takes effect at once, "
-                "however you word the message.",
+                "and most other wordings of the message work too.",
             )
         self._views.setCurrentIndex(bool(rows or self._adding))
 

@@ -48,6 +48,17 @@ def test_the_keyboard_finds_an_imported_message_among_its_neighbours(rosa, ui):
     assert ui.chat.isVisible() and not sidebar.search.text()
 
 
+@pytest.mark.parametrize("number", [0, 40, 77, 79])
+def test_a_found_message_stays_in_view_while_its_neighbours_load(rosa, ui, number):
+    ui.window.resize(1100, 780)
+    QTest.keyClicks(ui.window.sidebar.search, f"line {number}")
+    QTest.keyClick(ui.window.sidebar.search, Qt.Key.Key_Down)
+    ui.settle()
+    history = ui.window.imported.history
+    assert history.entries[history.currentIndex().row()].message.text == f"line {number}"
+    assert history.viewport().rect().intersects(history.visualRect(history.currentIndex()))
+
+
 def test_many_facts_are_approved_or_dropped_at_once(db, rosa, ui):
     for number in range(5):
         text = f"I own {number} boats."

@@ -65,9 +65,9 @@ def describe_export(persona: Persona) -> str:
         text += " Facts and replies that hold a private detail are left out."
     if persona.version is not None:
         text += (
-            " It also holds the trained network. Private details and erased words are taken out of "
-            "its vocabulary, but it can still bring up names and phrases from the history. Share "
-            "it only with people who may see those."
+            "\n\nIt also holds the trained network. Private details and erased words are taken "
+            "out of its vocabulary, but it can still bring up names and phrases from the history. "
+            "Share it only with people who may see those."
         )
     return text
 

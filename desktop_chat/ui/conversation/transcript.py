@@ -72,9 +72,9 @@ class Transcript(PlainList):
 
     def show_entries(self, entries: Sequence[Entry], *, follow: bool | None = None) -> None:
         """Replace the rows. Unless told to follow, whatever the reader sees stays in place."""
+        self._following = self._following if follow is None else follow
         anchor = self._anchor()
         current = self.entries[self.currentIndex().row()].key if self._has_current() else None
-        self._following = self._following if follow is None else follow
         self._arranging = True
         self.entries, self._hovered = entries, -1
         self.delegate.keep_only({e.message.text for e in entries if isinstance(e, Bubble)})

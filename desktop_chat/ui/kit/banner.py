@@ -38,10 +38,10 @@ class Banner(QFrame):
             self._timer.start()
 
     def warn(self, text: str) -> None:
-        self._show(text, "problem", "", None)
+        self._show(text, "failure", "", None)
 
     def dismiss_problem(self) -> None:
-        if self.property("look") == "problem":
+        if self.property("look") == "failure":
             self.hide()
 
     def _show(self, text: str, look: str, offer: str, action: Action | None) -> None:

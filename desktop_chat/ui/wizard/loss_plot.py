@@ -54,19 +54,20 @@ class LossPlot(QWidget):
                 box, value = QRect(0, y - line // 2, 2 * line, line), low + share * (high - low)
                 painting.paint_line(painter, box, f"{value:.1f}", font, "muted", painting.RIGHT)
 
+            def spot(step: int, loss: float) -> QPointF:
+                return QPointF(
+                    area.left() + (step - first) / span * area.width(),
+                    area.bottom() - (loss - low) / (high - low) * area.height(),
+                )
+
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             legend = QRect(area.left(), self.height() - line, area.width(), line)
             for name, series, ink, width in (
                 ("Messages that it trains on", self.training, "muted", 1.0),
                 ("Messages that it has not seen", self.held_out, "accent_text", 2.4),
             ):
-                curve = [
-                    QPointF(
-                        area.left() + (step - first) / span * area.width(),
-                        area.bottom() - (loss - low) / (high - low) * area.height(),
-                    )
-                    for step, loss in series[:: len(series) // _MOST_POINTS + 1] + series[-1:]
-                ]
+                shown = series[:: len(series) // _MOST_POINTS + 1] + series[-1:]
+                curve = [spot(*point) for point in shown]
                 pen = QPen(colour(ink), width, c=Qt.PenCapStyle.RoundCap)
                 pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
                 painter.setPen(pen)
@@ -78,3 +79,10 @@ class LossPlot(QWidget):
                 painter.drawLine(legend.left(), middle, legend.left() + 16, middle)
                 painting.paint_line(painter, legend.adjusted(24, 0, 0, 0), name, font, "muted")
                 legend.setLeft(legend.left() + painter.fontMetrics().horizontalAdvance(name) + 44)
+
+            # Training ends on its best weights, so a curve that turns up again is no loss.
+            best = min(self.held_out, key=lambda point: point[1], default=None)
+            if best and best != self.held_out[-1]:
+                painter.drawEllipse(kept := spot(*best), 4, 4)
+                box = QRect(round(kept.x()) - 3 * line, round(kept.y()) - line - 6, 6 * line, line)
+                painting.paint_line(painter, box, "Kept", font, "accent_text", painting.CENTRE)
