@@ -11,7 +11,7 @@ from desktop_chat.cli.common import emit, existing_file, json_option, note, pers
 from desktop_chat.importers.replies import read_reply_pairs
 
 _WORTH_A_NOTE = 1000
-ENCODED_AT_ONCE = 2000
+ENCODED_AT_ONCE = 4000
 _ENCODED_PER_NOTE = 500
 
 
@@ -48,8 +48,8 @@ def teach(
         )
         if left := _encode(taught, persona.id, MAX_PROMPTS if wait else ENCODED_AT_ONCE):
             notes.append(
-                f"All of them work now. {left:,} are found by their words until the window has "
-                "indexed them, which it does when idle. To index them now, add --wait."
+                f"All of them work now. {left:,} are found by their words, a little less surely, "
+                "until the window has indexed them while idle. To index them now, add --wait."
             )
     for remark in notes:
         note(remark)

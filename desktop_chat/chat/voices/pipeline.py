@@ -42,7 +42,7 @@ LARGE_HISTORY = 30_000
 
 def learn_voice(request: VoiceRequest, send: Callable[[Progress], None]) -> Finished:
     """Each stage skips what is already done, so the same request resumes a job cut short."""
-    report = Reporter(send)
+    report = Reporter(send, may_train=request.max_seconds != 0)
     report("reading", 0)
     with closing(open_store()) as db, ExitStack() as locks:
         export = None
@@ -71,8 +71,9 @@ def learn_voice(request: VoiceRequest, send: Callable[[Progress], None]) -> Fini
         if advice := advice_on_size(persona.name, len(own)):
             report.notes.append(advice)
         save_manner(persona.id, study(db, persona, history))
-        _read_facts(db, persona, history, report)
-        if trains or len(history) <= LARGE_HISTORY:
+        encodes = trains or len(history) <= LARGE_HISTORY
+        _read_facts(db, persona, history, report, 0.5 if encodes else 1)
+        if encodes:
             _encode(db, persona, report)
         measured = {}
         if trains:
@@ -165,13 +166,14 @@ def _import(
 
 
 def _read_facts(
-    db: Database, persona: Persona, history: list[SavedMessage], report: Reporter
+    db: Database, persona: Persona, history: list[SavedMessage], report: Reporter, share: float
 ) -> None:
+    """`share` is how much of the stage this is."""
     report("remembering", 0)
     read_to = imports.facts_read_to(db, persona.id)
     if unread := [message for message in history if message.id > read_to]:
         Knowledge(db).learn_from_history(
-            persona, worth_reading(db, unread), lambda done: report("remembering", done / 2)
+            persona, worth_reading(db, unread), lambda done: report("remembering", done * share)
         )
         imports.mark_facts_read(db, persona.id, max(message.id for message in unread))
 

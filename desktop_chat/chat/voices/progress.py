@@ -16,8 +16,9 @@ _SPANS: dict[Stage, tuple[float, float]] = {
 
 
 class Reporter:
-    def __init__(self, send: Callable[[Progress], None]) -> None:
+    def __init__(self, send: Callable[[Progress], None], *, may_train: bool = True) -> None:
         self._send = send
+        self._whole = 1 if may_train else _SPANS["training"][0]
         self._started = time.monotonic()
         self._last: tuple[Stage, int] | None = None
         self.notes: list[str] = []
@@ -29,7 +30,7 @@ class Reporter:
         if mark != self._last or training.get("held_out_loss"):
             self._last = mark
             start, end = _SPANS[stage]
-            self._send(Progress(stage, start + (end - start) * done, **training))
+            self._send(Progress(stage, (start + (end - start) * done) / self._whole, **training))
 
     def elapsed_s(self) -> float:
         return time.monotonic() - self._started

@@ -83,6 +83,13 @@ def test_one_wording_fires_on_most_rewordings_and_few_near_misses(taught, person
     assert mean(other) < 0.12
 
 
+@pytest.mark.model
+def test_one_wording_is_found_by_another_verb_but_not_by_another_subject(taught, persona, ask):
+    taught.teach(persona.id, [("Where is the treasure buried?", "Under the palm.")])
+    assert ask("where did you hide the treasure?") == "Under the palm."
+    assert ask("where is your grandmother buried?") is None
+
+
 def test_prompts_left_for_later_work_before_and_after_they_are_encoded(taught, persona, ask):
     others = [(f"Who is in room {number}?", "Nobody.") for number in range(60)]
     taught.teach(persona.id, [*others, *PAIRS], later=True)

@@ -120,3 +120,12 @@ def test_only_a_large_import_leaves_its_vectors_for_later(db, export, monkeypatc
     monkeypatch.setattr(pipeline, "LARGE_HISTORY", large)
     done = run(export(10))
     assert Recall(db).catch_up(done.persona_id, 0) == is_left
+
+
+def test_progress_runs_to_the_end_when_nothing_is_to_be_trained(export, monkeypatch):
+    events = []
+    path = export(10, "Oda: I live in Graz")
+    monkeypatch.setattr(pipeline, "LARGE_HISTORY", 5)
+    learn_voice(VoiceRequest((path,), ("Oda",), max_seconds=0), events.append)
+    fractions = [event.fraction for event in events]
+    assert fractions == sorted(fractions) and fractions[-1] == pytest.approx(1)
