@@ -9,9 +9,11 @@ from sqlite_utils import Database
 
 from desktop_chat.chat.conversations import Conversations
 from desktop_chat.chat.personas.manage import find_persona
+from desktop_chat.core import paths
 from desktop_chat.core.records import Clock, Persona
 from desktop_chat.core.settings import load_settings, save_settings
 from desktop_chat.store.backups import automatic_backups, keep_automatic_backup
+from desktop_chat.store.checks import is_large
 from desktop_chat.store.database import open_store
 from desktop_chat.store.failures import DamagedStoreError, explain, explained
 
@@ -94,6 +96,10 @@ class App:
     def keep_backup(self) -> None:
         """Bring the automatic backup up to date, if it is due."""
         keep_automatic_backup(self.db)
+
+    def has_large_store(self) -> bool:
+        """Whether rewriting it, as an erase does, takes long enough to notice."""
+        return is_large(paths.store_file())
 
     def close(self) -> None:
         """Let go of the store's file. The next use opens it again."""

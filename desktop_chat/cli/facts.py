@@ -15,11 +15,9 @@ from desktop_chat.cli.common import (
     note,
     persona_option,
 )
-from desktop_chat.core import paths
 from desktop_chat.core.erasure import Erasure, Mention
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.facts import Fact
-from desktop_chat.store.checks import is_large
 
 _MOST_LISTED = 50
 
@@ -86,7 +84,7 @@ def forget(
     app = App()
     app.persona(persona_name)
     forgetting, found = app.knowledge.forgetting, [app.knowledge.fact(one) for one in ids]
-    if (ids or rest or agreed) and not wrong and is_large(paths.store_file()):
+    if (ids or rest or agreed) and not wrong and app.has_large_store():
         note("Erasing, then rewriting the store and its backup…")
     if wrong:
         forgetting.drop_wrong(found)
