@@ -11,7 +11,7 @@ from desktop_chat.cli.common import emit, existing_file, json_option, note, pers
 from desktop_chat.importers.replies import read_reply_pairs
 
 _WORTH_A_NOTE = 1000
-ENCODED_AT_ONCE = 4000
+ENCODED_AT_ONCE = 3000
 _ENCODED_PER_NOTE = 500
 
 
