@@ -10,7 +10,7 @@ from desktop_chat.knowledge.agenda.dates import occurrence, on_day
 from desktop_chat.knowledge.agenda.matching import likeliest
 from desktop_chat.knowledge.agenda.scene import Scene
 from desktop_chat.knowledge.agenda.vocabulary import WEEKDAYS
-from desktop_chat.knowledge.english.sentences import capitalised, listing
+from desktop_chat.knowledge.english.sentences import listing, sentence
 from desktop_chat.store import events as store
 
 _MOST_LISTED = 8
@@ -24,8 +24,7 @@ def answer(scene: Scene) -> Proposal | None:
 
 
 def _say(scene: Scene, sentences: Sequence[str], events: Sequence[Event] = ()) -> Proposal:
-    text = " ".join(capitalised(one) + "." * (one[-1] not in ".?") for one in sentences if one)
-    return Proposal(text, store.explanation(scene.db, events))
+    return Proposal(" ".join(map(sentence, sentences)), store.explanation(scene.db, events))
 
 
 def _when(scene: Scene) -> Proposal | None:
@@ -39,10 +38,9 @@ def _when(scene: Scene) -> Proposal | None:
         return _date(scene) if days and scene.reading.act == "asks how long" else None
     said, day = wording.statement(event, today, in_full=True), occurrence(event.when, today).first
     is_far = abs((day - today).days) > 1 and event.state != "cancelled"
-    counted = is_far and (
-        event.when.first == event.when.last or scene.reading.act == "asks how long"
-    )
-    return _say(scene, [said + f", {wording.distance(day, today)}" * counted], [event])
+    if is_far and (event.when.first == event.when.last or scene.reading.act == "asks how long"):
+        said += f", {wording.distance(day, today)}"
+    return _say(scene, [said], [event])
 
 
 def _whether(scene: Scene) -> Proposal | None:
@@ -73,7 +71,7 @@ def _same_hour(one: When, other: When) -> bool:
 
 
 def _this(scene: Scene) -> When | None:
-    """Asked on a Friday, "Friday" may well be today."""
+    """Today, if the question names its weekday."""
     is_today = (
         scene.reading.when.lower().removeprefix("on ") == WEEKDAYS[scene.today.weekday()].lower()
     )
@@ -124,10 +122,7 @@ def _reminders(scene: Scene) -> Proposal | None:
         ahead = [e for e in waiting if occurrence(e.when, today).last >= today][:3]
         said = [wording.statement(event, today) for event in ahead]
         return _say(scene, ["I have no reminders waiting for you", *said], ahead)
-    each = [
-        f"{wording.reminder(event)} {wording.spoken(occurrence(event.when, today), today)}"
-        for event in asked_for
-    ]
+    each = [wording.reminder(event, occurrence(event.when, today), today) for event in asked_for]
     return _say(scene, [f"you asked me to remind you {listing(each)}"], asked_for)
 
 
@@ -171,8 +166,8 @@ def _confirm(scene: Scene) -> Proposal | None:
 
 
 def _promised(event: Event, today: date) -> str:
-    said = wording.spoken(occurrence(event.when, today), today)
-    return f"{wording.reminder(event)} {said}" + ", and each time after" * bool(event.when.repeats)
+    said = wording.reminder(event, occurrence(event.when, today), today)
+    return f"{said}, and each time after" if event.when.repeats else said
 
 
 _ANSWERS: dict[str, Callable[[Scene], Proposal | None]] = {

@@ -13,7 +13,7 @@ from dateutil.relativedelta import relativedelta
 from dateutil.rrule import rrulestr
 
 from desktop_chat.core.events import Precision, When
-from desktop_chat.knowledge.agenda.vocabulary import WEEKDAYS, plain_date
+from desktop_chat.knowledge.agenda.vocabulary import MONTHS, WEEKDAYS, plain_date
 
 PARTS_OF_DAY = {"morning": time(9), "afternoon": time(15), "evening": time(19), "night": time(20)}
 _NEAR = {"today": 0, "tomorrow": 1, "yesterday": -1}
@@ -24,12 +24,24 @@ _NTH_WEEKDAY = re.compile(
 )
 _AMOUNT = re.compile(r"(\d{1,3}) (?:more )?(minute|hour|day|week|month|year)s?\b")
 _PERIOD = re.compile(r"(?:(this|next|last) (?:coming )?)?\b(weekend|week|month|year)\b")
-_RANGE = re.compile(r" (?:to|until|till|through|-) |(?<![\d-]{3})(?<=\d)[-–](?=\d\d?\b(?!-))")
+_RANGE = re.compile(
+    r" (?:to|until|-) |(?<![\d-]{3})(?<=\d)[-–](?=\d\d?\b(?!-))"
+    r"|(?<=\d(?:st|nd|rd|th))[-– ](?=(?:the )?\d\d?(?:st|nd|rd|th))"
+)
+_HOURS = re.compile(
+    r"(?:between |from )?\b(?P<start>(?P<hour>\d\d?)(?:[:.]\d\d)?) ?(?P<half>[ap]m)?"
+    r"(?: ?[-–] ?| (?:to|until|and) )(?P<end>\d\d?)(?:[:.]\d\d)? ?(?P<end_half>[ap]m)?\b"
+)
+_CALENDAR_DATE = re.compile(
+    rf"\d(st|nd|rd|th)|the \d|\d[-/.]\d+[-/.]\d|\d/\d|\d{{4}}"
+    rf"|\b({'|'.join(month[:3] for month in MONTHS).lower()})"
+)
 _CLOCKS = (
     r"(?P<off>half|quarter)(?: past| (?P<to>to))? (?P<hour>\d\d?)\b ?(?P<half>[ap]m)?",
     r"\b(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))? ?(?P<half>[ap]m)\b",
     r"\b(?P<hour>\d\d?)[:.](?P<minute>\d\d)\b(?!\.\d)",
-    r"(?:\bat |@ ?|around |^|(?<=day )|(?<=tomorrow ))(?P<hour>\d\d?)(?: (?P<minute>[0-5]\d))?"
+    r"(?:\bat |@ ?|around |^(?:to )?|(?<=day )|(?<=tomorrow ))"
+    r"(?P<hour>\d\d?)(?: (?P<minute>[0-5]\d))?"
     r"(?:ish| oclock)?(?= (?:on|in|this|next|today|tomorrow|\w+day)\b| *$)",
 )
 _EARLIEST_MORNING_HOUR = 7
@@ -37,17 +49,25 @@ _EARLIEST_MORNING_HOUR = 7
 
 
 def resolve(
-    words: str, now: datetime, *, past: bool = False, was: When | None = None
+    words: str,
+    now: datetime,
+    *,
+    past: bool = False,
+    was: When | None = None,
+    usual_day: date | None = None,
 ) -> When | None:
-    """None if the words name no time. `was` is the time being changed, which fills in the rest."""
+    """The time that the words name, if any.
+
+    `was` is the time being changed, which fills in the rest. An hour alone is on `usual_day`.
+    """
     try:
-        return _resolve(plain_date(words), now, past, was)
+        return _resolve(plain_date(words), now, past, was, usual_day)
     except (ValueError, OverflowError):  # Such as the 31st of February, or 25 o'clock.
         return None
 
 
 def shifted(when: When, words: str, *, earlier: bool = False) -> When | None:
-    """Moved "back a week", which is later, or "forward an hour", which is earlier."""
+    """The time moved by an amount: "back a week" is later, and "forward an hour" is earlier."""
     text = plain_date(words)
     amount = _AMOUNT.search(text)
     if not amount:
@@ -75,21 +95,33 @@ def on_day(day: date) -> When:
     return When(day, day)
 
 
-def _resolve(text: str, now: datetime, past: bool, was: When | None) -> When | None:
+def _resolve(
+    text: str, now: datetime, past: bool, was: When | None, usual_day: date | None
+) -> When | None:
     today = now.date()
     if (amount := _AMOUNT.search(text)) and amount[2] in ("minute", "hour"):
         then = now + _length(amount) * (-1 if "ago" in text else 1)
         return When(then.date(), then.date(), then.time().replace(second=0, microsecond=0))
-    text, at, precision = _clock(text, was)
+    text, at, precision = _clock(_HOURS.sub(_first_hour, text), was)
     if repeats := _repeats(text, today):
         return occurrence(When(today, today, at, precision, repeats), today)
     days = _range(text, today, past) or _days(text, today, past, was)
     if days is None and at:
         is_over = not past and precision == "exact" and at < now.time()
-        days = was or on_day(today + timedelta(is_over))
+        days = was or on_day(usual_day or (today + timedelta(1) if is_over else today))
     if days and was and not at:
         at, precision = was.at, was.precision
     return days and replace(days, at=at, precision=precision)
+
+
+def _first_hour(hours: re.Match[str]) -> str:
+    """A stretch of hours as its start: "2-4pm" is "at 2pm". One of days is left as it is."""
+    has_clock = re.search("[:.]|[ap]m", hours[0])
+    if not has_clock and re.search(f"{_CALENDAR_DATE.pattern}|days|week", hours.string):
+        return hours[0]
+    is_same_half = int(hours["hour"]) % 12 <= int(hours["end"]) % 12
+    half = hours["half"] or (hours["end_half"] if is_same_half else None)
+    return f"at {hours['start']}{half or ''} "
 
 
 def _clock(text: str, was: When | None) -> tuple[str, time | None, Precision]:
@@ -109,7 +141,7 @@ def _clock(text: str, was: When | None) -> tuple[str, time | None, Precision]:
         is_late = abs(hour % 12 + 12 - was.at.hour) <= abs(hour % 12 - was.at.hour)
     else:
         is_late = not is_sure and hour % 12 < _EARLIEST_MORNING_HOUR
-    at = time(hour if hour > 12 else hour % 12 + 12 * is_late, minute)
+    at = time(hour if hour > 12 else hour % 12 + (12 if is_late else 0), minute)
     return text.replace(found[0], " ", 1), at, "exact" if is_sure else "dial"
 
 
@@ -122,7 +154,7 @@ def _repeats(text: str, today: date) -> str:
         return ""
     if days := _WEEKDAY.findall(text):
         names = ",".join(day[:2].upper() for day in days)
-        return f"RRULE:FREQ=WEEKLY;INTERVAL={1 + ('other' in text)};BYDAY={names}"
+        return f"RRULE:FREQ=WEEKLY;INTERVAL={2 if 'other' in text else 1};BYDAY={names}"
     if "month" in text:
         return f"RRULE:FREQ=MONTHLY;BYMONTHDAY={_fields(text).get('day', today.day)}"
     return "RRULE:FREQ=WEEKLY" if "week" in text else "RRULE:FREQ=DAILY"
@@ -179,18 +211,19 @@ def _named_days(text: str, today: date, past: bool, was: When | None) -> When | 
         return on_day(_weekday(number, step, today, past, was))
     if not period:
         return on_day(today) if "later" in text else None
-    whole = _period(period[2], step or -(past and period[2] == "weekend"), today)
+    whole = _period(period[2], step or (-1 if past and period[2] == "weekend" else 0), today)
     return on_day(whole.last) if "end of" in text else whole
 
 
 def _weekday(number: int, step: int | None, today: date, past: bool, was: When | None) -> date:
+    if_today = 0 if step == 0 else 7
     if past or step == -1:
-        return today - timedelta((today.weekday() - number) % 7 or 7 * (step != 0))
+        return today - timedelta((today.weekday() - number) % 7 or if_today)
     if was and step is None:
         same_week = was.first + timedelta(number - was.first.weekday())
         if same_week > today:
             return same_week
-    return today + timedelta((number - today.weekday()) % 7 or 7 * (step != 0))
+    return today + timedelta((number - today.weekday()) % 7 or if_today)
 
 
 def _period(name: str, step: int, today: date) -> When:
@@ -207,6 +240,8 @@ def _period(name: str, step: int, today: date) -> When:
 
 def _fields(text: str) -> dict[str, int]:
     """Which of the year, month and day the words give: those that no default can change."""
+    if re.search(r"\d\D+\d", text) and not _CALENDAR_DATE.search(text):
+        return {}  # dateutil would make a date of any two numbers.
     text = _WEEKDAY.sub(" ", text)
     try:
         one, other = (

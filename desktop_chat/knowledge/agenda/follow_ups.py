@@ -30,7 +30,7 @@ def is_waiting(event: Event) -> bool:
 
 
 def due_reminders(events: Sequence[Event], now: datetime, *, all_day: bool = False) -> list[Raised]:
-    """However late. With `all_day`, one for later today is given a first airing too."""
+    """The reminders to give now, however late. With `all_day`, those for later today too."""
     due, today = [], now.date()
     for event in filter(is_waiting, reversed(events)):
         when = occurrence(event.when, today)
@@ -40,13 +40,13 @@ def due_reminders(events: Sequence[Event], now: datetime, *, all_day: bool = Fal
         is_due = start <= now and (not event.raised or event.raised < start)
         is_near = all_day and when.first == today != event.told.date() and not event.raised
         if is_due or is_near:
-            text = f"{wording.reminder(event)} {wording.spoken(when, today)}"
+            text = wording.reminder(event, when, today)
             due.append(Raised(event, f"You asked me to remind you {text}."))
     return due
 
 
 def follow_up(events: Sequence[Event], now: datetime) -> Raised | None:
-    """Once before an event and once after it. The nearest to now is chosen."""
+    """The event nearest to now that can be asked about: each once before it, and once after."""
     today, found = now.date(), []
     for event in events:
         is_routine = event.when.repeats and "YEARLY" not in event.when.repeats
@@ -60,7 +60,7 @@ def follow_up(events: Sequence[Event], now: datetime) -> Raised | None:
             found.append((now - end, Raised(event, _after(event, when, now))))
         elif now < end and away in (0, 1) and event.told.date() < today and is_unasked:
             said = capitalised(wording.statement(event, today))
-            asking = " How are you feeling about it?" * (event.form != "task")
+            asking = "" if event.form == "task" else " How are you feeling about it?"
             found.append((abs(when.start - now), Raised(event, f"{said}.{asking}")))
     return min(found, key=lambda one: one[0])[1] if found else None
 

@@ -22,8 +22,11 @@ def versions(scene: Scene) -> list[Event]:
 
 
 def _plan(scene: Scene) -> Iterator[Event]:
+    """An event with only an hour, as in "and then dinner at 8", is on the day of the one before."""
+    day = None
     for named in scene.reading.events:
-        if when := resolve(named.when or scene.reading.when, scene.now):
+        if when := resolve(named.when or scene.reading.when, scene.now, usual_day=day):
+            day = when.first
             yield from _told(scene, named, when)
 
 
@@ -34,7 +37,8 @@ def _happened(scene: Scene) -> Iterator[Event]:
     for named in scene.reading.events[:1]:
         known = likeliest(scene.named(named.what), scene.today, when)
         if known and known.when.overlaps(when):
-            yield from [_changed(scene, known, state="done")] * (known.state != "done")
+            if known.state != "done":
+                yield _changed(scene, known, state="done")
         elif known and known.form == "task" and known.state == "planned":
             yield from _complete(scene)
         else:
@@ -61,7 +65,7 @@ def _move(scene: Scene) -> Iterator[Event]:
 
 
 def _date(scene: Scene) -> Iterator[Event]:
-    """A time on its own, for what the user has just mentioned without one."""
+    """Give a time that is said on its own to what the user has just mentioned without one."""
     (before, before_id), when = scene.undated(), scene.days()
     if when and before.events and before.act in ("plans", "reminds"):
         named = before.events[0]._replace(named_in=before_id)
@@ -87,7 +91,8 @@ def _cancel(scene: Scene) -> Iterator[Event]:
 
 def _complete(scene: Scene) -> Iterator[Event]:
     what, today = scene.reading.what, scene.today
-    found = scene.named(what) if what else filter(None, [scene.in_focus(1)])
+    named = [event for one in scene.reading.events for event in scene.named(one.what)]
+    found = named if what else filter(None, [scene.in_focus(1)])
     # An errand can be done early, but what has a day of its own cannot be over before it.
     undone = [e for e in found if e.state == "planned" and not e.when.repeats]
     due = [e for e in undone if e.when.first <= today or e.form != "doing"]
@@ -95,7 +100,7 @@ def _complete(scene: Scene) -> Iterator[Event]:
         is_errand = old.form == "task" or old.when.first > today
         when = scene.days(past=True) or on_day(today) if is_errand else old.when
         yield _changed(scene, old, state="done", when=when)
-    elif what and not scene.named(what):
+    elif what and not named:
         yield from _happened(scene)
 
 
@@ -124,7 +129,7 @@ def _remind(scene: Scene) -> Iterator[Event]:
 
 
 def _to_change(scene: Scene, days: When | None = None) -> Event | None:
-    """In "the clinic moved it", what is named is not the event."""
+    """The event to move or cancel. In "the clinic moved it", that is not what is named."""
     found = scene.meant(days)
     if not found and scene.reading.what and "it" in words(scene.message.text):
         found = scene.in_focus()

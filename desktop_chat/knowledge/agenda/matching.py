@@ -22,11 +22,19 @@ class _Name(NamedTuple):
     light: frozenset[str]
 
 
+class _Fit(NamedTuple):
+    """How well a name fits an event. The greater is the better."""
+
+    shared_words: int
+    is_same_kind: bool
+    is_as_general: bool = False
+
+
 def matches(what: str, events: Sequence[Event], tellings: Mapping[int, str]) -> list[Event]:
     """Those that fit best. Other words of the message that told of one count too."""
     asked = _name(what)
     fits = [_fit(what, event, tellings[event.named_in]) for event in events]
-    if best := max(fits, default=0):
+    if best := max(filter(None, fits), default=None):
         return [event for event, fit in zip(events, fits, strict=True) if fit == best]
     strangers = [e for e in events[:_MOST_COMPARED] if not _share_a_word(asked, _name(e.what))]
     return _alike(what, strangers) if asked.particular and strangers else []
@@ -57,30 +65,30 @@ def likeliest(events: Sequence[Event], today: date, days: When | None = None) ->
     return min(events, key=distance, default=None)
 
 
-def _fit(what: str, event: Event, telling: str) -> float:
+def _fit(what: str, event: Event, telling: str) -> _Fit | None:
     asked, own, told = _name(what), _name(event.what), _name(telling)
     kinds = own.kinds | told.kinds
     if asked.kinds and own.kinds and not asked.kinds & kinds:
-        return 0  # A sister's wedding is not her birthday.
+        return None  # A sister's wedding is not her birthday.
     same_kind = bool(asked.kinds & own.kinds)
     if not asked.particular:
         if re.match(r"(?i)(my|our)\b", what) and re.search(r"\w['’]s ", event.what):
-            return 0  # Nor is her birthday mine.
+            return None  # Nor is her birthday mine.
         alike = bool(asked.kinds & kinds if asked.kinds else asked.light & own.light)
-        return alike * (1 + same_kind + (not own.particular))
+        return _Fit(0, same_kind, not own.particular) if alike else None
     shared = asked.particular & own.particular
     known = shared | asked.particular & told.particular
     missing, unasked = asked.particular - known, own.particular - asked.particular
     if not known or len(known) < len(missing):
-        return 0
+        return None
     # Dinner with one friend is not dinner with another, but "hurt my knee" is "twisted my knee".
     if missing and (not shared or (unasked and _last(what) not in shared)):
-        return 0
+        return None
     if missing and unasked and event.form == "thing":
-        return 0
+        return None
     if asked.kinds and not asked.kinds & kinds and re.search(r"\w['’]s ", what):
-        return 0
-    return len(shared) + len(known) + same_kind
+        return None
+    return _Fit(len(shared) + len(known), same_kind)
 
 
 def _alike(what: str, events: Sequence[Event]) -> list[Event]:

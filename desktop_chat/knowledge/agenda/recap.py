@@ -29,11 +29,11 @@ def what_we_said(scene: Scene) -> Proposal | None:
     talk = _talk(scene, days)
     sittings = [talk] if days else _before_this_one(scene, talk) or [talk]
     for sitting in reversed(sittings):
-        if quoted := _topics(sitting):
+        if quoted := _topics(scene, sitting):
             when = _spoken(scene, days or _day_of(quoted[-1]))
             quotes = [textwrap.shorten(m.text, _QUOTE_CHARACTERS, placeholder="…") for m in quoted]
             text = f"{capitalised(when)} you said {listing([f'“{one}”' for one in quotes])}"
-            text += "." * (quotes[-1][-1] not in ".!?…")
+            text += "" if quotes[-1][-1] in ".!?…" else "."
             return Proposal(text, Why("memory", tuple(m.text for m in quoted), kind=KIND))
     if not any(message.role == "user" for message in talk):
         when = _spoken(scene, days) if days else "before this one"
@@ -46,7 +46,8 @@ def when_we_spoke(scene: Scene) -> Proposal:
     if not sittings:
         return _say("I can't find a chat of ours before this one.")
     day = _day_of(sittings[-1][-1])
-    ago = f", {wording.distance(day.first, scene.today)}" * ((scene.today - day.first).days > 1)
+    is_far = (scene.today - day.first).days > 1
+    ago = f", {wording.distance(day.first, scene.today)}" if is_far else ""
     return _say(f"We last spoke {_spoken(scene, day)}{ago}.")
 
 
@@ -67,14 +68,14 @@ def _before_this_one(scene: Scene, talk: Sequence[SavedMessage]) -> list[list[Sa
     return [one for one in sittings[:-1] if any(message.role == "user" for message in one)]
 
 
-def _topics(sitting: Sequence[SavedMessage]) -> list[SavedMessage]:
+def _topics(scene: Scene, sitting: Sequence[SavedMessage]) -> list[SavedMessage]:
     """The user's fullest messages, in order, and questions only if there is nothing else."""
     kinds = [reply.why.kind if reply.why else "" for reply in sitting[1:]]
     own = [
         message
         for message, kind in zip(sitting, [*kinds, ""], strict=False)
         if message.role == "user" and not message.mark and GAP not in message.text
-        if kind not in FORGETTING and (kind != KIND or "remind me" in message.text.lower())
+        if kind not in FORGETTING and (kind != KIND or store.versions_from(scene.db, message.id))
         if len(content_words(message.text)) >= _FEWEST_CONTENT_WORDS
     ]
     own = [message for message in own if not message.text.endswith("?")] or own

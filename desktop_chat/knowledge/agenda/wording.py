@@ -14,6 +14,7 @@ from desktop_chat.knowledge.english.words import first_word, is_plural, listed
 
 _NEAR = {0: "today", 1: "tomorrow", -1: "yesterday"}
 _WEEKS = {0: "this", 1: "next", -1: "last"}
+_PART_AT = {at: name for name, at in PARTS_OF_DAY.items()}
 _POSSESSIVE = r"\w+['’]s "
 _SAID = {
     "thing": ("{what} {is_} {when}", "{what} {was} {when}"),
@@ -26,45 +27,47 @@ _SAID = {
 
 
 def full_date(day: date, today: date, *, month: bool = True) -> str:
-    year = f" {day.year}" * _is_far(day, today)
-    of_month = f" of {MONTHS[day.month - 1]}{year}" * month
-    return f"{WEEKDAYS[day.weekday()]} the {ordinalize(day.day)}{of_month}"
+    said = f"{WEEKDAYS[day.weekday()]} the {ordinalize(day.day)}"
+    return f"{said} of {_month(day, today)}" if month else said
 
 
 def clock(at: time, *, half: bool = True) -> str:
-    minutes = f":{at.minute:02}" * bool(at.minute)
-    return f"{at.hour % 12 or 12}{minutes}{(' am', ' pm')[at.hour >= 12] * half}"
+    said = f"{at.hour % 12 or 12}:{at.minute:02}".removesuffix(":00")
+    return f"{said} {'am' if at.hour < 12 else 'pm'}" if half else said
 
 
 def spoken(when: When, today: date, *, in_full: bool = False) -> str:
-    """As in "tomorrow at 3 pm" or "on Friday the 8th". In full, it always has the date."""
+    """The time as said today: "tomorrow at 3 pm". In full, it always has the date."""
     if when.first != when.last:
         return _stretch(when, today, in_full)
     away = (when.first - today).days
-    part = next((name for name, at in PARTS_OF_DAY.items() if at == when.at), "")
-    part *= when.precision == "part"
+    part = _PART_AT.get(when.at, "") if when.at and when.precision == "part" else ""
     at = f" at {clock(when.at, half=when.precision == 'exact')}" if when.at and not part else ""
     if away not in _NEAR:
         day = full_date(when.first, today, month=in_full or abs(away) > 6)
-        return f"on {day}{at}" + (
-            " at night" if part == "night" else f" in the {part}" * bool(part)
+        return (
+            f"on {day} in the {part}".replace("in the night", "at night")
+            if part
+            else f"on {day}{at}"
         )
     near = f"{_NEAR[away]} {part}".strip()
     near = {"today night": "tonight", "yesterday night": "last night"}.get(near, near)
-    dated = f", {full_date(when.first, today)}{',' * bool(at)}" * in_full
+    dated = f", {full_date(when.first, today)}{',' if at else ''}" if in_full else ""
     return near.replace("today ", "this ") + dated + at
 
 
 def distance(day: date, today: date) -> str:
-    """As in "in 10 days" or "21 days (3 weeks) ago"."""
+    """How far off the day is: "in 10 days" or "21 days (3 weeks) ago"."""
     away = (day - today).days
     weeks, over = divmod(abs(away), 7)
-    length = f"{abs(away)} days" + f" ({'just over ' * bool(over)}{weeks} weeks)" * (weeks > 1)
+    length = f"{abs(away)} days"
+    if weeks > 1:
+        length += f" (over {weeks} weeks)" if over else f" ({weeks} weeks)"
     return _NEAR.get(away) or (f"in {length}" if away > 0 else f"{length} ago")
 
 
 def name(event: Event) -> str:
-    """As the persona would say it within a sentence."""
+    """The event's name, as the persona would say it within a sentence."""
     what = re.sub(r"^(?i:an?) ", "the ", event.what)
     first = first_word(what)
     is_word = first in listed("function") or lexicon().is_ordinary(first)
@@ -93,7 +96,7 @@ def statement(
     what, said = name(event), spoken(when, today, in_full=in_full)
     many = event.form == "thing" and is_plural(re.split(" (?:with|at|for|to|in) ", what)[0])
     if event.state == "cancelled":
-        planned = f". It had been planned for {bare(said)}" * in_full
+        planned = f". It had been planned for {bare(said)}" if in_full else ""
         return f"{_as_subject(event)} {'were' if many else 'was'} cancelled{planned}"
     is_over = is_over or when.last < today or event.state == "done"
     if event.state == "done" and event.form == "task":
@@ -101,13 +104,14 @@ def statement(
     if event.is_reminder and event.form == "thing" and not (is_over or event.first_id):
         return f"you have a reminder about {what} {said}"
     is_, was = ("are", "were") if many else ("is", "was")
-    return _SAID[event.form][is_over].format(what=what, when=said, is_=is_, was=was)
+    before, after = _SAID[event.form]
+    return (after if is_over else before).format(what=what, when=said, is_=is_, was=was)
 
 
-def reminder(event: Event) -> str:
+def reminder(event: Event, when: When, today: date) -> str:
     """What follows "remind you"."""
     joint = {"task": "to", "clause": "that", "doing": "that you're"}.get(event.form, "about")
-    return f"{joint} {name(event)}"
+    return f"{joint} {name(event)} {spoken(when, today)}"
 
 
 def note(event: Event, today: date) -> str:
@@ -123,16 +127,17 @@ def note(event: Event, today: date) -> str:
 
 def timing(event: Event, today: date) -> str:
     said = bare(spoken(occurrence(event.when, today), today, in_full=True))
-    return said + ", and it repeats" * bool(event.when.repeats)
+    return f"{said}, and it repeats" if event.when.repeats else said
 
 
 def bare(said: str) -> str:
     return re.sub("^(on|in|from) ", "", said)
 
 
-def _is_far(day: date, today: date) -> bool:
-    """Too far off for its year to go without saying."""
-    return abs((day - today).days) > 300
+def _month(day: date, today: date) -> str:
+    """The month's name, with the year if that is too far off to go without saying."""
+    month = MONTHS[day.month - 1]
+    return f"{month} {day.year}" if abs((day - today).days) > 300 else month
 
 
 def _as_subject(event: Event) -> str:
@@ -150,9 +155,9 @@ def _stretch(when: When, today: date, in_full: bool) -> str:
     )
     weeks = (last - today).days // 7
     if last.weekday() == 6 and days in (2, 7) and weeks in _WEEKS:
-        return f"{_WEEKS[weeks]} {'week' if days == 7 else 'weekend'}" + f", {dates}" * in_full
-    if first.day == 1 == (last + timedelta(1)).day:
-        month = MONTHS[first.month - 1] + f" {first.year}" * _is_far(first, today)
-        if days <= 31 or (first.month, last.month) == (1, 12):
-            return f"in {month if days <= 31 else first.year}"
+        said = f"{_WEEKS[weeks]} {'week' if days == 7 else 'weekend'}"
+        return f"{said}, {dates}" if in_full else said
+    is_whole_months = first.day == 1 == (last + timedelta(1)).day
+    if is_whole_months and (days <= 31 or (first.month, last.month) == (1, 12)):
+        return f"in {_month(first, today) if days <= 31 else first.year}"
     return f"from {dates}"

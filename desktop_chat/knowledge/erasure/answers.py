@@ -32,11 +32,12 @@ def chosen(options: Sequence[str], text: str, *, yes_is_all: bool) -> list[int] 
     wanted = set(content_words(text)) - listed("forgetting") - _FILLERS - listed("yes")
     if has_word(text, "no", "negation") or first_word(text) in ("keep", "leave"):
         # "I'm not feeling well" is news, which must go on to be answered.
-        return [] if len(wanted - listed("no") - {"leave", "mind", "alone"}) == 0 else None
+        return None if wanted - listed("no") - {"leave", "mind", "alone"} else []
     agrees = has_word(text, "yes", "erasing") and (yes_is_all or len(options) == 1)
     ordinals = ontology_file("words")["ordinal"].split()
     places = [ordinals.index(word) + 1 for word in found if word in ordinals]
-    places += [min(len(options), MOST_SHOWN)] * ("last" in found)
+    if "last" in found:
+        places.append(min(len(options), MOST_SHOWN))
     if not places and all(map(number_in, wanted)) and not {"that", "this"} & set(found):
         places = [number for word in wanted or found if (number := number_in(word))]
     if not wanted and not places and (agrees or has_word(text, "every")):

@@ -66,6 +66,6 @@ def _next(db: Database, message: SavedMessage) -> SavedMessage | None:
 
 
 def _answers_with_a_secret(question: str, answer: SavedMessage, wanted: Collection[str]) -> bool:
-    """ "What's the door code?" has the words, and the next message has the code."""
+    """Whether the next message holds what was asked for, as after "what's the door code?"."""
     rare = [one for one in pieces(answer.text) if is_rare(one.word) and one.base not in wanted]
     return "?" in question and not answer.why and bool(rare)

@@ -112,7 +112,7 @@ def _certain(db: Database, fact: Fact) -> set[Phrase]:
 
 
 def _is_particular_as_a_whole(fact: Fact) -> bool:
-    """ "Bill Turner", "14 Mill Lane", "555 012 345" and "bill@mill.org" have no rare word."""
+    """Whether the value is unique even with no rare word: "Bill Turner", "14 Mill Lane"."""
     value = fact.value or ""
     digits = sum(map(str.isdigit, value))
     return (

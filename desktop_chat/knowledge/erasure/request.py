@@ -61,7 +61,7 @@ def _offer(referents: Referents, targets: Targets, request: SavedMessage) -> _Of
 
 
 def _offer_texts(referents: Referents, topic: str, request: SavedMessage) -> _Offer | None:
-    """With no topic, as in "forget that", the user's last message is meant."""
+    """Offer the texts with the topic's words or, for "forget that", the user's last message."""
     db = referents.db
     if topic:
         texts = texts_with_words(db, topic, all_words=False, before_id=request.id)
@@ -83,17 +83,19 @@ def _offer_everything(
     """Messages are memory too, so forgetting everything must offer to take them."""
     db, facts = referents.db, [fact for choice in targets.choices for fact in choice]
     messages = tables.chat_message_ids(db, request.id)
-    options = [say("everything_facts", facts=recited(facts))] * bool(facts)
-    options += [say("everything_messages", count=counted(len(messages), "message"))] * bool(
-        messages
-    )
+    options = {}
+    if facts:
+        options["facts"] = say("everything_facts", facts=recited(facts))
+    if messages:
+        count = counted(len(messages), "message")
+        options["messages, conversations, chats"] = say("everything_messages", count=count)
 
     def erase_chosen(picked: list[int], ids: list[int]) -> Erasure:
         doomed = messages if len(options) - 1 in picked else []
         return erase(db, facts if 0 in picked else [], ids, whole_messages=doomed)
 
-    names = ["facts"] * bool(facts) + ["messages, conversations, chats"] * bool(messages)
-    return _Offer(wording.question("everything", options), names, erase_chosen) if options else None
+    question = wording.question("everything", list(options.values()))
+    return _Offer(question, list(options), erase_chosen) if options else None
 
 
 def _choice_made(referents: Referents, message: SavedMessage) -> Proposal | None:
@@ -130,7 +132,7 @@ def _rest_decided(referents: Referents, message: SavedMessage) -> Proposal | Non
 
 
 def _disputed(referents: Referents, message: SavedMessage) -> Proposal | None:
-    """ "That's wrong", after a reply that said back what one message taught."""
+    """Drop the facts that the last reply said back, if the user says "that's wrong"."""
     why = referents.history[-1].why
     if not why or why.source != "memory" or not answers.disputes(message.text):
         return None

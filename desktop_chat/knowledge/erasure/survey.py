@@ -79,7 +79,7 @@ def survey(
 def whose(message: SavedMessage, is_imported: bool) -> str:
     who = "You" if message.role == "user" else message.sender
     day = f", {message.time.day} {message.time:%b %Y}" if message.time else ""
-    return who + day + " (imported)" * is_imported
+    return f"{who}{day} (imported)" if is_imported else who + day
 
 
 def table_name(place: Place) -> str:
@@ -163,13 +163,13 @@ class _Reader:
         return [s for s in own if not clauses or any(a <= s[0] < b for a, b in clauses)]
 
     def _is_garbled(self, word: str) -> bool:
-        """A sampled reply may copy a word badly: "Larkspurbur" still gives "Larkspur" away."""
+        """Whether it is a sampled reply's bad copy of a word: "Larkspurbur" for "Larkspur"."""
         is_copy = any(word.startswith(one[:_TELLING_LETTERS]) or one in word for one in self._rare)
         return is_copy and is_rare(word) and not lexicon().is_ordinary(word)
 
 
 def _retellings(text: str, said: str) -> list[Span]:
-    """ "Bill" is no sentence to tell again, and "I like tea cakes" does not tell "I like tea"."""
+    """Where the text tells the sentence again: "I like tea cakes" does not tell "I like tea"."""
     found = quotations(text, said) if len(pieces(said)) >= _SHORTEST_RETELLING else []
     following = [(span, _NEXT_WORD.match(text, span[1])) for span in found]
     return [span for span, word in following if not word or fold(word[1]) in listed("function")]

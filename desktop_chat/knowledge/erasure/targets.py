@@ -79,7 +79,7 @@ def _as_typed(referents: Referents, text: str) -> Targets | None:
 
 
 def _is_request(clause: Clause) -> bool:
-    """Erasing cannot be undone, so "don't forget" and "I forget" must never pass for it."""
+    """Whether it asks for an erase, which "don't forget" and "I forget" must never pass for."""
     found = words(clause.text)
     for at, word in enumerate(found):
         before, after = set(found[max(0, at - 3) : at]), found[at + 1 :]
@@ -109,7 +109,7 @@ def _meant(referents: Referents, clause: Clause) -> Targets:
 
 
 def _by_queries(referents: Referents, queries: list[Query]) -> Targets | None:
-    """ "my address", "where I live", "that I like tea"."""
+    """The facts that a request names by relation: "my address", "that I like tea"."""
     for related in (_GOES_WITH, _STANDS_IN):
         choices: dict[tuple[str, int], Choice] = {}
         for query in queries:
@@ -128,7 +128,7 @@ def _by_queries(referents: Referents, queries: list[Query]) -> Targets | None:
 
 
 def _by_mentions(referents: Referents, clause: Clause, topic: set[str]) -> Targets | None:
-    """ "my sister", "the boiler code", "Bea"."""
+    """All that is known of whom or what a request names: "my sister", "the boiler code"."""
     if not clause.mentions or topic - set(content_words(" ".join(s.text for s in clause.spans))):
         return None
     entities = [one for one in referents.entities(clause.mentions[-1]) if not one.is_root]
@@ -164,5 +164,5 @@ def _by_words(referents: Referents, clause: Clause, topic: set[str]) -> Targets:
 
 
 def _has_as_typed(text: str, word: str) -> bool:
-    """ "Mark" is neither "marked" nor "a good mark"."""
+    """Whether the text has that very word: "Mark" is neither "marked" nor "a good mark"."""
     return word in WORD.findall(text) or (fold(word) in words(text) and not word.istitle())

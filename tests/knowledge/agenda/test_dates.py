@@ -91,3 +91,35 @@ def test_a_day_is_spoken_of_from_today():
 @pytest.mark.parametrize("words", ["in 2019", "in May 2019", "in May"])
 def test_a_year_or_a_month_is_said_no_more_exactly_than_it_was_told(words):
     assert spoken(resolve(words, WEDNESDAY), WEDNESDAY.date()) == words
+
+
+@pytest.mark.parametrize(
+    ("words", "day", "at"),
+    [
+        ("between 8 and 12 tomorrow", 4, time(8)),
+        ("on sat 2-4pm", 6, time(14)),
+        ("9-5 on saturday", 6, time(9)),
+        ("Friday from 11 til 1pm", 5, time(11)),
+        ("10.30-12 on the 9th", 9, time(10, 30)),
+    ],
+)
+def test_a_stretch_of_hours_begins_at_its_first(words, day, at):
+    when = resolve(words, WEDNESDAY)
+    assert (when.first, when.last, when.at) == (march(day), march(day), at)
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["on the 12th the 16th", "12th-16th", "the 12th til the 16th", "12-16 March", "March 12-16"],
+)
+def test_two_days_are_a_stretch(words):
+    assert resolve(words, WEDNESDAY) == When(march(12), march(16))
+
+
+def test_bare_numbers_are_no_date():
+    assert resolve("1 5 on thursday", WEDNESDAY).first == march(4)
+
+
+def test_an_hour_alone_is_on_the_usual_day():
+    assert resolve("at 8pm", WEDNESDAY, usual_day=march(5)).start == datetime(2027, 3, 5, 20)
+    assert resolve("Monday", WEDNESDAY, usual_day=march(12)).first == march(8)
