@@ -15,7 +15,14 @@ from desktop_chat.knowledge.answers.from_triples import look_up
 from desktop_chat.knowledge.answers.quoting import SURE, reply_from
 from desktop_chat.knowledge.answers.reader import Passage, read, whom_it_asks
 from desktop_chat.knowledge.english.sentences import contracted, listing, phrase, swap_persons
-from desktop_chat.knowledge.english.words import content_words, fold, is_pronoun, listed, words
+from desktop_chat.knowledge.english.words import (
+    content_words,
+    first_word,
+    fold,
+    is_pronoun,
+    listed,
+    words,
+)
 from desktop_chat.knowledge.graph.entities import facts_of, names_of
 from desktop_chat.knowledge.graph.index import FactIndex
 from desktop_chat.knowledge.graph.ontology import DESCRIBING, is_being
@@ -28,7 +35,7 @@ _MOST_QUESTIONS = 3
 _MOST_FINDINGS = 4
 _PLAINLY_ASKED, _ASKED, _MAYBE_ASKED = 0.75, 0.5, 0.15
 """Chances that a message is a question to memory, or to the persona."""
-_WORTH_QUOTING, _LIKELY, _CERTAIN = 0.1, 0.35, 0.8
+_WORTH_QUOTING, _LIKELY, _CERTAIN = 0.05, 0.35, 0.8
 """Chances that a message answers it."""
 _BESIDE_THE_POINT = 0.02
 _PLAINLY_TAGGED = 0.97
@@ -99,6 +106,8 @@ class Answering:
         if query is None:
             return False
         if query.entity.persona_id is None:
+            if query.value and first_word(question.clause.text) in listed("asking"):
+                return False  # Yes is no answer to "how often do I see my sister?".
             return asks.memory + asks.world >= _ASKED or asks.memory >= _MAYBE_ASKED
         if query.relation == "about" and query.entity.is_root:
             return self._persona.kind != "starter" and asks.memory < _ASKED
@@ -162,6 +171,8 @@ class Answering:
             hit = best(SURE if is_enough else _CERTAIN, of_user=False)
         if not hit and (asks.memory >= _MAYBE_ASKED or asks.world >= _ASKED):
             hit = best(_CERTAIN)
+        if not hit and self._is_to_memory:
+            hit = self._search.reworded()
         return reply_from(hit, self._today, rng) if hit else None
 
     def _is_for_its_voice(self) -> bool:

@@ -1,23 +1,24 @@
 """Finding the message that answers a question: search proposes, and the reader decides."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
+from itertools import compress, takewhile
 
 from sqlite_utils import Database
 
+from desktop_chat.core.erasure import GAP
 from desktop_chat.core.facts import Fact
 from desktop_chat.core.private_details import MASK
 from desktop_chat.core.records import Persona, Role, SavedMessage
 from desktop_chat.knowledge.answers.reader import Passage, Reading, needs_before, read
 from desktop_chat.knowledge.english.words import fold, sentences
-from desktop_chat.knowledge.erasure.erase import GAP
 from desktop_chat.knowledge.graph.index import FactIndex
 from desktop_chat.knowledge.recall.question import stems
 from desktop_chat.knowledge.recall.search import Recall, Told
-from desktop_chat.models.encoders.minilm import shared_encoder
+from desktop_chat.models.encoders.minilm import Vectors, shared_encoder
 from desktop_chat.store.facts import facts_from_messages
 
 ANSWER, UNKNOWN = "answer", "unknown"
@@ -26,13 +27,17 @@ ANSWER, UNKNOWN = "answer", "unknown"
 MayQuote = Callable[[Database, Told], bool]
 """The caller's own check, which every message passes before it leaves a search."""
 
-_SEARCHED, _READ, _FACTS_READ, _LATER_READ = 30, 12, 3, 5
+_SEARCHED, _READ, _FACTS_READ, _LATER_READ = 30, 8, 3, 5
 _PASSAGE_CHARACTERS, _AFTER_ANSWER_CHARACTERS = 520, 30
 _HIDDEN = re.compile(f"{re.escape(GAP)}|{re.escape(MASK)}")
 _CHANGED = 0.7
-_RELATED = 0.4
-_PLACE_WEIGHT = 1.0
-"""Search's order is evidence too: the odds of its nth find are divided by n to this power."""
+_RELATED, _REWORDED = 0.4, 0.28
+"""Cosines with the question."""
+_FAINT = 0.01
+_UNSEARCHED_LAG, _SEQUEL_LAG = 2, 0.5
+"""Search's scores are evidence too. These stand in for those of a message found another way."""
+_CLOSE_SECOND = 2
+"""A second message may be quoted too, if its log odds are within this of the best one's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +46,12 @@ class Hit:
     reading: Reading
     source: Told | Fact
     is_change: bool = False
+    also: "Hit | None" = None
+    """A message to quote with it: the one that it follows on from, or a close second."""
 
 
 class Search:
-    """For one question."""
+    """Searches and reads for one question, and reads nothing twice."""
 
     def __init__(
         self,
@@ -61,21 +68,34 @@ class Search:
 
     def best(self, at_least: float, *, of_user: bool = True) -> Hit | None:
         """The answer as it stands now, if its chance is at least that."""
-        hit = next(self.hits(at_least, of_user=of_user), None)
-        return hit and (self.change_to_hit(hit) or hit)
+        hits = self.hits(at_least, of_user=of_user)
+        hit = next(hits, None)
+        if not hit or isinstance(hit.source, Fact):
+            return hit
+        change = self.change_to_hit(hit) or (hit.also and self.change_to_hit(hit.also))
+        return change or replace(hit, also=hit.also or self._second(hit, hits))
+
+    def reworded(self) -> Hit | None:
+        """The reader leans on shared words, so a message with none has the benefit of the doubt."""
+        for hit in self.hits(_FAINT):
+            is_unlike = not stems(hit.passage.text) & stems(self._question)
+            if is_unlike and self._cosines([hit.passage.text])[0] >= _REWORDED:
+                return None if self.change_to_hit(hit) else hit
+        return None
 
     def hits(self, at_least: float, *, of_user: bool = True) -> Iterator[Hit]:
         """The likeliest first. Without `of_user`, only the persona's facts and history are read."""
-        lists = self._users_sources() if of_user else self._personas_sources()
-        hits = [_placed(hit, at) for each in lists for at, hit in enumerate(self._read(each), 1)]
-        hits.sort(key=lambda hit: -hit.reading.answers)
-        return (hit for hit in hits if hit.reading.answers >= at_least and self._may_use(hit))
+        told, facts = self._users_sources() if of_user else self._personas_sources()
+        hits = [_lessened(hit, each.lag) for each, hit in zip(told, self._read(told), strict=True)]
+        hits += [_lessened(hit, math.log(at)) for at, hit in enumerate(self._read(facts), 1)]
+        hits += [sequel for hit in _likeliest_first(hits)[:1] for sequel in self._sequels(hit)]
+        likely = (hit for hit in _likeliest_first(hits) if hit.reading.answers >= at_least)
+        return filter(self._may_use, likely)
 
     def related(self) -> Iterator[Told]:
         """The messages on the same subject, whether or not they answer anything."""
         found = self._searched[:_READ]
-        vectors = shared_encoder().encode_many([self._question, *(t.message.text for t in found)])
-        near = compress(found, vectors[1:] @ vectors[0] >= _RELATED)
+        near = compress(found, self._cosines([each.message.text for each in found]) >= _RELATED)
         return (each for each in near if self._is_fit(each, each.message.text))
 
     def change_to_hit(self, hit: Hit) -> Hit | None:
@@ -98,21 +118,47 @@ class Search:
                 return replace(hit, is_change=True)
         return None
 
+    def _sequels(self, hit: Hit) -> list[Hit]:
+        """The writer's next message, read after this one: "It was Brahms" names no topic."""
+        told = hit.source
+        if isinstance(told, Fact) or not self._may_use(hit):
+            return []
+        following = self._usable(self._recall.told_next(self._persona.id, [told.message.id]))
+        own = [each for each in following if each.message.sender == told.message.sender]
+        sequels = self._read(own, self._most_to_the_point(sentences(hit.passage.text)))
+        return [replace(_lessened(one, told.lag + _SEQUEL_LAG), also=hit) for one in sequels]
+
+    def _second(self, best: Hit, others: Iterator[Hit]) -> Hit | None:
+        least = _lessened(best, _CLOSE_SECOND).reading.answers
+        close = takewhile(lambda hit: hit.reading.answers >= least, others)
+        hit = next((hit for hit in close if hit.passage.text != best.passage.text), None)
+        return hit if hit and not self.change_to_hit(hit) else None
+
+    def _cosines(self, texts: list[str]) -> Vectors:
+        vectors = shared_encoder().encode_many([self._question, *texts])
+        cosines: Vectors = vectors[1:] @ vectors[0]
+        return cosines
+
+    def _most_to_the_point(self, texts: Iterable[str]) -> str:
+        return max(texts, key=lambda text: len(stems(text) & stems(self._question)), default="")
+
     @cached_property
     def _searched(self) -> list[Told]:
-        return self._usable(self._recall.told(self._persona.id, self._question, _SEARCHED))
+        found = self._usable(self._recall.told(self._persona.id, self._question, _SEARCHED))
+        return _from_first(found)
 
-    def _users_sources(self) -> list[Sequence[Told | Fact]]:
+    def _users_sources(self) -> tuple[list[Told], list[Fact]]:
         """A fact that came from a message stands for that message, whose own words are surer."""
         facts = self._nearest_facts(None)
         cited = self._recall.told_in(self._persona.id, [f.message_id or 0 for f in facts])
+        cited = [replace(each, lag=_UNSEARCHED_LAG) for each in cited]
         told = self._usable([*self._searched[:_READ], *cited])
-        return [told, [fact for fact in facts if not fact.message_id]]
+        return told, [fact for fact in facts if not fact.message_id]
 
-    def _personas_sources(self) -> list[Sequence[Told | Fact]]:
+    def _personas_sources(self) -> tuple[list[Told], list[Fact]]:
         history = self._searched if self._persona.kind == "learned" else []
         imported = [each for each in history if each.is_imported]
-        return [self._nearest_facts(self._persona.id), imported[:_READ]]
+        return _from_first(imported[:_READ]), self._nearest_facts(self._persona.id)
 
     def _nearest_facts(self, persona_id: int | None) -> list[Fact]:
         near = self._index.nearest(persona_id, self._question, _FACTS_READ)
@@ -142,12 +188,12 @@ class Search:
         message = source.message
         if not before and source.before and needs_before(message.text):
             before = source.before.text
-        text = max(_parts(message.text), key=lambda part: len(stems(part) & stems(self._question)))
+        text = self._most_to_the_point(_parts(message.text))
         return Passage(text, before, message.role, message.sender)
 
     def _may_use(self, hit: Hit) -> bool:
         """False for an answer that was erased, is private, or has since been retired as a fact."""
-        text, (*_, start, end) = hit.passage.text, hit.reading
+        text, start, end = hit.passage.text, hit.reading.start, hit.reading.end
         is_hidden = any(gap.start() < end and gap.end() > start for gap in _HIDDEN.finditer(text))
         if is_hidden or isinstance(hit.source, Fact):
             return not is_hidden
@@ -162,10 +208,19 @@ class Search:
         return not is_retired and self._may_quote(self._index.db, told)
 
 
-def _placed(hit: Hit, place: int) -> Hit:
+def _from_first(found: list[Told]) -> list[Told]:
+    """Search's best find may have been passed over, as the question itself is."""
+    return [replace(each, lag=each.lag - found[0].lag) for each in found]
+
+
+def _lessened(hit: Hit, log_odds: float) -> Hit:
     chance = hit.reading.answers
-    chance /= chance + (1 - chance) * place**_PLACE_WEIGHT
+    chance /= chance + (1 - chance) * math.exp(log_odds)
     return replace(hit, reading=hit.reading._replace(answers=chance))
+
+
+def _likeliest_first(hits: list[Hit]) -> list[Hit]:
+    return sorted(hits, key=lambda hit: -hit.reading.answers)
 
 
 def _parts(text: str) -> Iterator[str]:

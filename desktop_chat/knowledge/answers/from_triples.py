@@ -122,7 +122,7 @@ def _identity(db: Database, entity: Entity, *, by_role: bool) -> Finding | None:
         role = entity_at(db, entity.persona_id, naming[0].node)
         had = introductions(db, entity.persona_id, role.node)
         verb = "was" if had and not holding(had) else "is"
-        text = f"{entity.name} {verb} {'one of ' * role.plural}{role.label}"
+        text = f"{entity.name} {verb} {'one of ' if role.plural else ''}{role.label}"
         return Finding(text, tuple(naming[:1]))
     had = introductions(db, entity.persona_id, entity.node)
     if had and head_noun(had[0].value or "") != head_noun(entity.label):
@@ -140,14 +140,14 @@ def _owned(db: Database, query: Query) -> Finding | None:
     denied = [
         f for f in known if f.current and not f.positive and is_a(kind, head_noun(f.value or ""))
     ]
-    if not held and (other := denied or fitting * bool(kind)):
+    if not held and (other := denied or (fitting if kind else [])):
         verdict: Verdict = "" if not query.value else "no" if denied else "no_longer"
         return stated(entity, other[-1:], verdict)
     if not held:
         return None
     names = {fact: _names(db, fact) for fact in held[:MOST_LISTED]}
     value = listing([f"{fact.value}{_called(found)}" for fact, found in names.items()])
-    counts = [number_in(f.value or "") or int(not is_plural(f.value or "")) for f in held]
+    counts = [number_in(f.value or "") or (0 if is_plural(f.value or "") else 1) for f in held]
     if "many" in words(query.asking) and all(counts) and counts != [number_in(value)]:
         value = f"{in_words(sum(counts))}: {value}"
     agrees = query.mode != "no" and number_in(query.value) in (None, sum(counts))

@@ -8,6 +8,7 @@ import numpy as np
 
 from desktop_chat.core.records import Role
 from desktop_chat.knowledge.answers.screen import screen
+from desktop_chat.knowledge.english.words import sentence_ranges
 from desktop_chat.models.encoders.tuned import Scores, Tokens, sigmoid, softmax, tokenise, tuned
 
 NETWORK = "reader"
@@ -49,6 +50,8 @@ class Reading(NamedTuple):
     start: int
     end: int
     """The answer's characters in the passage's text."""
+    shares: tuple[float, ...]
+    """For each sentence, the chance that the answer is in it, if the passage has one."""
 
 
 def needs_before(text: str) -> bool:
@@ -77,14 +80,19 @@ def _reading(passage: Passage, tokens: Tokens, scores: Scores) -> Reading:
     shift = len(passage.shown) - len(passage.text)
     places = [at for at in tokens.in_text(1) if tokens.spans[at][0] >= shift]
     if not places:
-        return Reading(0, 0, 0, 0)
+        return Reading(0, 0, 0, 0, ())
     starts, ends = scores.tokens[places].T
     lengths = np.arange(len(places)) - np.arange(len(places))[:, None]
     allowed = (lengths >= 0) & (lengths < _LONGEST_ANSWER_TOKENS)
-    first, last = divmod(np.where(allowed, starts[:, None] + ends, -np.inf).argmax(), len(places))
+    spans = softmax(np.where(allowed, starts[:, None] + ends, -np.inf).ravel())
+    first, last = divmod(spans.argmax(), len(places))
+    table = spans.reshape(allowed.shape)
+    offsets = [tokens.spans[at][0] - shift for at in places]
+    edges = [0, *(end for _, end in sentence_ranges(passage.text))]
+    shares, _ = np.histogram(offsets, edges, weights=(table.sum(0) + table.sum(1)) / 2)
     answers, changes = map(float, sigmoid(scores.text[:2]))
     start, end = tokens.spans[places[first]][0], tokens.spans[places[last]][1]
-    return Reading(answers, changes, start - shift, end - shift)
+    return Reading(answers, changes, start - shift, end - shift, tuple(shares.tolist()))
 
 
 def _ending(text: str, characters: int) -> str:

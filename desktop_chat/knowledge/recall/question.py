@@ -5,13 +5,13 @@ import re
 from dataclasses import dataclass
 
 from desktop_chat.core import paths
+from desktop_chat.knowledge.agenda.vocabulary import MONTHS
 from desktop_chat.store.search import UNSPACED
 
 MAX_WORDS = 24
 
 _WORD = re.compile(r"[^\W_]+")
-_MONTHS = "January February March April May June July August September October November December"
-_MONTH = "|".join(_MONTHS.split())
+_MONTH = "|".join(MONTHS)
 _DATE = re.compile(
     rf"(?:\b(?P<day>\d\d?)(?:st|nd|rd|th)?\s+(?:of\s+)?)?\b(?P<month>{_MONTH})\b"
     r"(?:\s+(?P<late_day>\d\d?)(?:st|nd|rd|th)?\b)?(?:,?\s*(?P<year>(?:19|20)\d\d)\b)?"
@@ -78,6 +78,6 @@ def _read_date(text: str) -> When | None:
         day, year = found["day"] or found["late_day"], found["year"] or found["lone_year"]
         # Alone, "may", "march" and "April" are as likely a verb or a name.
         if day or year or _BEFORE_MONTH.search(text, 0, found.start()):
-            month = found["month"] and _MONTHS.lower().split().index(found["month"].lower()) + 1
+            month = found["month"] and MONTHS.index(found["month"].title()) + 1
             return When(int(year) if year else None, month or None, int(day) if day else None)
     return None

@@ -29,6 +29,8 @@ class Told:
     is_imported: bool
     before: SavedMessage | None
     after: SavedMessage | None
+    lag: float = 0
+    """How far a search put it behind its best find, in log odds."""
 
 
 class Recall:
@@ -38,13 +40,13 @@ class Recall:
     def search(self, persona_id: int, question: str, top: int) -> list[SavedMessage]:
         """The persona's own chats and history, each message as it was sent; the best first."""
         index = message_index(self._db, persona_id)
-        rows = self._ranked(index, question, index.own, top)
+        rows, _ = self._ranked(index, question, index.own, top)
         return get_messages(self._db, index.ids[rows])[:top]
 
     def told(self, persona_id: int, question: str, top: int) -> list[Told]:
         """The persona's history and what the user wrote in any chat; the best first."""
         index = message_index(self._db, persona_id)
-        return self._told(index, self._ranked(index, question, index.told, top))[:top]
+        return self._told(index, *self._ranked(index, question, index.told, top))[:top]
 
     def told_in(self, persona_id: int, message_ids: list[int]) -> list[Told]:
         """Those of the messages that the persona may draw on."""
@@ -67,10 +69,10 @@ class Recall:
 
     def _ranked(
         self, index: MessageIndex, question: str, among: NDArray[np.bool_], top: int
-    ) -> Rows:
-        """More than `top`, as some may have been deleted. One with no vector is found by words."""
+    ) -> tuple[Rows, NDArray]:
+        """Rows and their lags: more than `top`, as some may have been deleted."""
         if not question.strip():
-            return np.zeros(0, np.intp)
+            return np.zeros(0, np.intp), np.zeros(0)
         rows, clues = gather_clues(
             self._db,
             index,
@@ -79,19 +81,19 @@ class Recall:
             shortlist=max(SHORTLIST, top),
             may_encode=_ENCODED_PER_SEARCH,
         )
-        scores = sum(weight * clues[name] for name, weight in _weights().items())
-        best: Rows = rows[np.argsort(-scores, kind="stable")][: 2 * top + 10]
-        return best
+        scores = np.sum([weight * clues[name] for name, weight in _weights().items()], axis=0)
+        best = np.argsort(-scores, kind="stable")[: 2 * top + 10]
+        return rows[best], scores[best[:1]] - scores[best]
 
-    def _told(self, index: MessageIndex, rows: Rows) -> list[Told]:
-        rows = rows[index.told[rows]]
+    def _told(self, index: MessageIndex, rows: Rows, lags: NDArray | float = 0) -> list[Told]:
+        lags, rows = np.broadcast_to(lags, len(rows))[index.told[rows]], rows[index.told[rows]]
         threes = index.ids[np.stack([rows, index.earlier[rows], index.later[rows]], axis=1)]
         usable = {m.id: m for m in get_messages(self._db, np.unique(threes)) if not m.mark}
         found = []
-        for ids, is_imported in zip(threes.tolist(), index.imported[rows].tolist(), strict=True):
+        for ids, row, lag in zip(threes.tolist(), rows, lags, strict=True):
             message, before, after = map(usable.get, ids)
             if message:
-                found.append(Told(message, is_imported, before, after))
+                found.append(Told(message, bool(index.imported[row]), before, after, float(lag)))
         return found
 
 

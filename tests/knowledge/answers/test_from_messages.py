@@ -7,6 +7,7 @@ import pytest
 
 from desktop_chat.chat.quotable import may_quote
 from desktop_chat.core.records import Message, SavedMessage, Why
+from desktop_chat.core.text import sentences
 from desktop_chat.knowledge.answers import answer, from_messages
 from desktop_chat.knowledge.answers.reader import Asks, Reading
 from desktop_chat.knowledge.knowledge import Knowledge
@@ -21,12 +22,14 @@ QUESTION = "who dropped the trophy?"
 
 @pytest.fixture(autouse=True)
 def stub_reader(monkeypatch):
+    def reading(wanted, text):
+        best = max(sentences(text), key=lambda one: len(wanted & stems(one)))
+        chance, start = len(wanted & stems(text)) / len(wanted), text.index(best)
+        shares = tuple(float(one == best) for one in sentences(text))
+        return Reading(chance, "actually" in text, start, start + len(best), shares)
+
     def read(question, passages):
-        wanted = stems(question)
-        return [
-            Reading(len(wanted & stems(p.text)) / len(wanted), "actually" in p.text, 0, len(p.text))
-            for p in passages
-        ]
+        return [reading(stems(question), passage.text) for passage in passages]
 
     monkeypatch.setattr(from_messages, "read", read)
     monkeypatch.setattr(answer, "read", read)
@@ -62,6 +65,34 @@ def test_a_sentence_about_the_user_is_retold_unless_its_tomorrow_has_passed(talk
     tell(talk, "I polish the medals tomorrow", datetime(2030, 3, 1))
     assert ask(talk).endswith(" you dropped your trophy.")
     assert ask(talk, "who will polish the medals?").startswith("On 1 March you")
+
+
+def test_a_close_second_is_quoted_with_its_own_day(talk):
+    tell(talk, BROKE, datetime(2030, 3, 1))
+    tell(talk, "The soup needs salt.")
+    tell(talk, "Wanda dropped the trophy at the prizegiving.", datetime(2030, 3, 4))
+    said = ask(talk)
+    assert all(part in said for part in (BROKE, "Wanda", "1 March", "4 March"))
+    assert "soup" not in said
+
+
+def test_an_answer_that_names_no_topic_is_quoted_after_the_message_that_does(talk, monkeypatch):
+    def read(question, passages):
+        chances = [0.9 if "trophy" in p.before else 0.3 * ("trophy" in p.text) for p in passages]
+        return [Reading(c, 0, 0, len(p.text), (1,)) for c, p in zip(chances, passages, strict=True)]
+
+    monkeypatch.setattr(from_messages, "read", read)
+    tell(talk, "Somebody dropped the trophy.")
+    talk.hear("Oh no!")
+    tell(talk, "It was Yusuf.")
+    assert ask(talk).endswith(": “Somebody dropped the trophy.” and “It was Yusuf.”")
+
+
+def test_a_reply_is_brief_and_leaves_out_the_pleasantries(talk):
+    weather = "The wind blew hard across the wide grey lake all afternoon. " * 5
+    tell(talk, f"Hi Ada! {BROKE} Ha! {weather}How are you?")
+    said = ask(talk)
+    assert f"“{BROKE} …The wind" in said and "?" not in said and len(said.split()) <= 45
 
 
 def test_a_weak_match_is_offered_as_unsure_and_none_is_admitted(talk):
