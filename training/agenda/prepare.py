@@ -21,6 +21,7 @@ _SHARES = {"plans": 18, "none": 17, "moves": 10, "asks when": 8, "asks what is o
 _SHARES |= {"cancels": 5, "reminds": 5, "completes": 4, "happened": 3, "asks whether": 3}
 _OTHER_SHARE, _REAL_SHARE, _CLINC_SHARE, _MEMORY_SHARE = 1.6, 0.2, 0.03, 0.07
 _LONGEST = 140
+_RUNNING_ON = (",", ", because", ", and", ", so", ", but", " and")
 _CLINC_ACTS = {"date": "asks the date", "calendar": "asks what is on"}
 _CLINC_ACTS["reminder"] = "asks for reminders"
 _CLINC_UNSURE = re.compile(r"calendar|remind|todo|time|meeting|reserv|alarm|greeting|book|pto|due")
@@ -76,6 +77,8 @@ def _with_asides(act: str, line: str, asks: bool, turns: list[Turn], rng: random
         line = f"{'{asker}' if asks else '{opener}'} {line}"
     elif start < 0.34:
         line = f"{first}{rng.choice(('.', ',', '. Anyway', ' and', ' so'))} {line}"
+    if 0.5 < end < 0.62:
+        return f"{line}{rng.choice(_RUNNING_ON)} {last[:1].lower()}{last[1:]}"
     if asks:
         return line + " {tail}" * (end < 0.12)
     if end < 0.2 and act != "reminds":

@@ -4,6 +4,7 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from spacy.tokens import Doc
 
@@ -27,18 +28,23 @@ _LOOKED_AT = 12
 class Examples:
     def __init__(self, rng: random.Random) -> None:
         self._rng = rng
-        self._turns = [*sources.summarised_turns()]
-        self._summaries = sources.parsed("summaries", (turn.summary for turn in self._turns))
-        self._docs = sources.parsed("turns", (turn.text for turn in self._turns))
-        stories = list(sources.story_turns())
-        self._docs |= sources.parsed("stories", (turn.text for turn in stories))
-        self._turns += stories
-        self._clozes = {text: self._asked(doc) for text, doc in self._docs.items()}
+        self._summarised, self._stories = [*sources.summarised_turns()], [*sources.story_turns()]
+        self._turns = self._summarised + self._stories
         self._stems: dict[str, set[str]] = {}
         self._holding = defaultdict(list)
         for turn in self._turns:
             for stem in self._stems_of(turn.text):
                 self._holding[stem].append(turn)
+
+    @cached_property
+    def _summaries(self) -> dict[str, Doc]:
+        return sources.parsed("summaries", (turn.summary for turn in self._summarised))
+
+    @cached_property
+    def _clozes(self) -> dict[str, list[Cloze]]:
+        docs = sources.parsed("turns", (turn.text for turn in self._summarised))
+        docs |= sources.parsed("stories", (turn.text for turn in self._stories))
+        return {text: self._asked(doc) for text, doc in docs.items()}
 
     def generated(self, count: int) -> Iterator[Group]:
         """A summary's questions are in other words than the turn's, so they count double."""
@@ -66,6 +72,29 @@ class Examples:
                 # Someone else's message may answer a question that has few words of its own.
                 far = [self._lookalike(question, "")] * (len(stems(question)) > 2)
                 yield self._group(asked.turn, asked.question, question, place, far)
+
+    def sequels(self) -> Iterator[Group]:
+        """Each written turn as two messages, of which one has the answer and one only the topic."""
+        rng = self._rng
+        for asked in sources.written_questions():
+            text, question = asked.turn.text, varied(asked.question, rng)
+            start = text.lower().find(asked.answer.lower())
+            if start < 0 or asked.answer == NO_ANSWER or not asked.turn.nearby:
+                continue
+            end, edges = start + len(asked.answer), [one.end() for one in _SENTENCE.finditer(text)]
+            cut = max((edge for edge in edges if edge <= start), default=0)
+            stop = min((edge for edge in edges if edge >= end), default=len(text))
+            topic, rest = text[:cut].strip(), text[cut:]
+            if (stems(asked.question) - stems(rest)) & stems(topic):
+                aside = rng.choice(asked.turn.nearby).text
+                group = [
+                    Case(question, Passage(rest, topic), (start - cut, end - cut)),
+                    Case(question, Passage(topic)),
+                    Case(question, Passage(aside, topic)),
+                ]
+                yield list(map(_example, group))
+            if remark := text[stop:].strip():
+                yield [_example(Case(question, Passage(remark, text[:stop]), changes=False))]
 
     def changes(self, copies: int) -> Iterator[Group]:
         """Later messages, read after an earlier answer, which they may or may not overturn."""
@@ -135,7 +164,7 @@ class Examples:
             turn
             for turn in drawn
             if shared[turn.text] < max(2, len(wanted))
-            and all(cloze.gist != gist for cloze in self._clozes[turn.text])
+            and not (gist and any(cloze.gist == gist for cloze in self._clozes[turn.text]))
         ]
         return max(unlike, key=lambda turn: shared[turn.text], default=Turn("Okay."))
 

@@ -1,6 +1,6 @@
 """Fine-tune the reader on the prepared rounds of examples.
 
-python -m training.reader.fit
+python -m training.reader.fit [--further]
 """
 
 import json
@@ -8,6 +8,7 @@ import lzma
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import click
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -105,10 +106,17 @@ def train(network: Network, groups: Sequence[Sequence[list]]) -> None:
     fit(network, _rows(groups), loss, length=lambda _: 0, epochs=1, batch_size=_BATCH_GROUPS)
 
 
-def main() -> None:
+def _published() -> Network:
     network = files.load(pretrained_file(PASSAGES), len(OUTPUTS), 2)
     for table in (network.places, network.types):
         table.weight.data *= _WORD_SCALE
+    return network
+
+
+@click.command(help=__doc__)
+@click.option("--further", is_flag=True, help="Go on from the shipped reader.")
+def main(further: bool) -> None:
+    network = files.load(tuned_file("reader"), len(OUTPUTS), 2) if further else _published()
     with lzma.open(EXAMPLES_FILE, "rt") as file:
         for groups in json.load(file):
             train(network, groups)

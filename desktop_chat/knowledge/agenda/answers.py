@@ -14,7 +14,8 @@ from desktop_chat.knowledge.english.sentences import listing, sentence
 from desktop_chat.store import events as store
 
 _MOST_LISTED = 8
-_SURE_TO_SAY_NOTHING_IS_ON = 0.85
+_SURE_WITHOUT_AN_EVENT = 0.85
+"""An answer that no stored event bears out needs this chance that it was asked for."""
 _HOW_REMINDERS_WORK = "You'll see it when this app is open on or after that day."
 
 
@@ -100,7 +101,7 @@ def _what_is_on(scene: Scene) -> Proposal | None:
     is_over = days.last < today
     on = [e for e in found if e.state == "planned" or (e.state == "done" and (past or is_over))]
     off = [e for e in found if e.state == "cancelled" and asked]
-    if not on and not off and (past or scene.reading.chance < _SURE_TO_SAY_NOTHING_IS_ON):
+    if not on and not off and (past or scene.reading.chance < _SURE_WITHOUT_AN_EVENT):
         return None  # Memory may know what was done that day, and talk may know what was meant.
     said = [wording.statement(event, today, since=days.first) for event in on[:_MOST_LISTED]]
     if len(on) > _MOST_LISTED:
@@ -134,7 +135,7 @@ def _during(events: Sequence[Event], days: When) -> list[Event]:
 def _date(scene: Scene) -> Proposal | None:
     today = scene.today
     days = scene.days() if scene.reading.when else on_day(today)
-    if days is None:
+    if days is None or (not scene.reading.when and scene.reading.chance < _SURE_WITHOUT_AN_EVENT):
         return None
     day = days.first if days.first == days.last or days.first > today else today
     full, away = wording.full_date(day, today), wording.distance(day, today)

@@ -15,11 +15,13 @@ from desktop_chat.models.encoders.tuned import Tokens, softmax, tokenise, tuned
 NETWORK = "agenda"
 FORMS: tuple[Form, ...] = get_args(Form)
 TAGS = ("", "when", "shift", *FORMS)
-SURE = 0.55
-"""The chance that a message does something, below which it is taken to do nothing."""
+SURE = 0.5
+"""The chance of an act, below which the message is taken to do nothing."""
 SURE_TO_CANCEL_IT = 0.8
 """The chance needed to cancel an event that the message does not name."""
 _LONGEST_GAP = 2
+_ASIDE_WORDS = 10
+"""A second time that comes this long after all else is about something else."""
 _CONTEXT_WORDS = 10
 _MOST_CHARACTERS = 1000
 _WORD = re.compile(r"\w+(?:['’]\w+)*|\S")
@@ -72,9 +74,8 @@ def read(before: str, text: str) -> Reading:
     network, tokens = tuned(NETWORK), as_tokens(before, text)
     (scores,) = network.read([tokens])
     chances = softmax(scores.text)
-    acts = network.notes["acts"]
-    act = acts[chances.argmax()]
-    if act == "none" or 1 - chances[acts.index("none")] < SURE:
+    act = network.notes["acts"][chances.argmax()]
+    if act == "none" or chances.max() < SURE:
         return Reading()
     spans = _spans(text, tokens, softmax(scores.tokens))
     events = _paired(spans)
@@ -94,15 +95,19 @@ def _spans(text: str, tokens: Tokens, chances: Vectors) -> list[_Span]:
     event = len(TAGS) - len(FORMS)
     tags = [int(np.argmax([*row[:event], row[event:].sum()])) for _, row in words]
     _close_gaps(tags, [word[0] for word, _ in words], event)
-    spans = []
+    spans: list[_Span] = []
+    is_aside = False
     for tag, run in groupby(zip(tags, words, strict=True), lambda one: one[0]):
         found, rows = zip(*(word for _, word in run), strict=True)
         said = " ".join(text[found[0].start() : found[-1].end()].split()).strip(" ,.:;!?-")
-        if tag and any(map(str.isalnum, said)):
+        if not tag:
+            is_aside = len(said.split()) >= _ASIDE_WORDS and bool(_joined(spans, "when"))
+        elif (tag == event or not is_aside) and any(map(str.isalnum, said)):
             form = FORMS[np.sum(rows, axis=0)[event:].argmax()]
             if form == "thing" and tag == event:  # In "the exam's on Friday", it is a verb.
                 said = re.sub(r"^((?:(?!\bat ).)*)['’]s$", r"\1", said)
             spans.append(_Span(form if tag == event else TAGS[tag], said))
+            is_aside = False
     return spans
 
 

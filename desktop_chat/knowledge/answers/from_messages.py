@@ -14,7 +14,14 @@ from desktop_chat.core.facts import Fact
 from desktop_chat.core.private_details import MASK
 from desktop_chat.core.records import Persona, Role, SavedMessage
 from desktop_chat.knowledge.answers.reader import Passage, Reading, needs_before, read
-from desktop_chat.knowledge.english.words import fold, sentences
+from desktop_chat.knowledge.english.words import (
+    first_word,
+    fold,
+    is_pronoun,
+    listed,
+    sentences,
+    words,
+)
 from desktop_chat.knowledge.graph.index import FactIndex
 from desktop_chat.knowledge.recall.question import stems
 from desktop_chat.knowledge.recall.search import Recall, Told
@@ -105,7 +112,7 @@ class Search:
         return self.change_to(hit.source.message.id, said)
 
     def change_to(self, message_id: int, said: str) -> Hit | None:
-        """The latest message that overturns what an earlier one said."""
+        """The latest message that overturns an earlier one. In doubt, it comes with that one."""
         topic = stems(f"{self._question} {said}")
         later = [each for each in self._searched if each.message.id > message_id]
         later = [each for each in later if topic & stems(each.message.text)][:_LATER_READ]
@@ -115,8 +122,16 @@ class Search:
         later = [each for each in self._usable(later) if not each.is_imported]
         for hit in self._read(sorted(later, key=lambda each: -each.message.id), said):
             if hit.reading.changes >= _CHANGED and self._may_use(hit):
-                return replace(hit, is_change=True)
+                text = hit.passage.text
+                is_plain = topic & stems(text) or _refers_back(text)
+                return replace(
+                    hit, is_change=True, also=None if is_plain else self._hit(message_id)
+                )
         return None
+
+    def _hit(self, message_id: int) -> Hit | None:
+        hits = self._read(self._recall.told_in(self._persona.id, [message_id]))
+        return next(filter(self._may_use, hits), None)
 
     def _sequels(self, hit: Hit) -> list[Hit]:
         """The writer's next message, read after this one: "It was Brahms" names no topic."""
@@ -208,6 +223,10 @@ class Search:
         return not is_retired and self._may_quote(self._index.db, told)
 
 
+def _refers_back(text: str) -> bool:
+    return first_word(text) in listed("correcting") or any(map(is_pronoun, words(text)))
+
+
 def _from_first(found: list[Told]) -> list[Told]:
     """Search's best find may have been passed over, as the question itself is."""
     return [replace(each, lag=each.lag - found[0].lag) for each in found]
@@ -225,7 +244,7 @@ def _likeliest_first(hits: list[Hit]) -> list[Hit]:
 
 def _parts(text: str) -> Iterator[str]:
     """The text on one line; a long one in overlapping parts that the reader can take whole."""
-    words = text.split()
-    step = max(1, len(words) * _PASSAGE_CHARACTERS // (2 * len(text) or 1))
-    for start in range(0, max(1, len(words) - step), step):
-        yield " ".join(words[start : start + 2 * step + 1])
+    said = text.split()
+    step = max(1, len(said) * _PASSAGE_CHARACTERS // (2 * len(text) or 1))
+    for start in range(0, max(1, len(said) - step), step):
+        yield " ".join(said[start : start + 2 * step + 1])

@@ -42,7 +42,8 @@ def reply_from(hit: Hit, today: datetime, rng: random.Random) -> Proposal:
         style, said = ("self", said) if source.persona_id else ("quoted", swap_persons(said))
         why = Why("memory", (source.text,), chance, kind=ANSWER)
         return Proposal(phrase(style, rng, fact=contracted(said)), why)
-    style = "changed" if hit.is_change else "found" if chance >= SURE else "unsure"
+    style = "found" if chance >= SURE or hit.is_change else "unsure"
+    style = "changed" if hit.is_change and not hit.also else style
     told = [(hit, source.message)]
     if hit.also and not isinstance(hit.also.source, Fact):
         told.append((hit.also, hit.also.source.message))

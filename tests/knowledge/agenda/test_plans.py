@@ -229,3 +229,9 @@ def test_a_day_alone_names_its_only_plan(chat):
 )
 def test_questions_to_memory_are_left_to_it(chat, question):
     assert chat.app.agenda.answer(chat.tell(question)) is None
+
+
+def test_a_time_in_a_long_aside_is_not_the_reminders(chat):
+    aside = "would you, otherwise I know I'll feel awkward and leave it until about August"
+    chat.tell(f"Remind me on Sunday at 6pm to send the invoice, {aside}.")
+    assert chat.timeline == [("Send the invoice", 7, "planned")]

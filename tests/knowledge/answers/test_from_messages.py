@@ -148,6 +148,12 @@ def test_a_later_message_overturns_an_answer_and_a_triple(talk):
     assert "all over" in ask(talk, "where do I live?")
 
 
+def test_a_remark_that_may_be_no_change_does_not_hide_the_answer(talk):
+    tell(talk, BROKE)
+    tell(talk, "Polishing is actually rather dull.")
+    assert ask(talk).endswith(f": “{BROKE}” and “Polishing is actually rather dull.”")
+
+
 def test_what_the_user_told_one_persona_is_known_to_another(talk, learned):
     tell(talk, BROKE)
     assert BROKE in ask(learned)
