@@ -13,7 +13,7 @@ from desktop_chat.knowledge.answers.finding import Finding, Verdict, stated
 from desktop_chat.knowledge.answers.from_messages import ANSWER, UNKNOWN, Hit, MayQuote, Search
 from desktop_chat.knowledge.answers.from_triples import look_up
 from desktop_chat.knowledge.answers.quoting import SURE, reply_from
-from desktop_chat.knowledge.answers.reader import Passage, read, whom_it_asks
+from desktop_chat.knowledge.answers.reader import Asks, Passage, read, whom_it_asks
 from desktop_chat.knowledge.english.sentences import contracted, listing, phrase, swap_persons
 from desktop_chat.knowledge.english.words import (
     content_words,
@@ -33,7 +33,7 @@ from desktop_chat.store.imports import known_roles
 
 _MOST_QUESTIONS = 3
 _MOST_FINDINGS = 4
-_PLAINLY_ASKED, _ASKED, _MAYBE_ASKED = 0.75, 0.5, 0.15
+_PLAINLY_ASKED, _ASKED, _PARTLY_ASKED, _MAYBE_ASKED = 0.75, 0.5, 0.3, 0.15
 """Chances that a message is a question to memory, or to the persona."""
 _WORTH_QUOTING, _LIKELY, _CERTAIN = 0.05, 0.35, 0.8
 """Chances that a message answers it."""
@@ -52,7 +52,7 @@ class Answering:
         self._asks = whom_it_asks(message.text)
         self._questions = list(find_questions(referents, message.text))[-_MOST_QUESTIONS:]
         self._has_query = any(question.query for question in self._questions)
-        self._is_to_memory = self._asks.memory >= (_ASKED if self._has_query else _PLAINLY_ASKED)
+        self._is_to_memory = _is_to_memory(self._asks, has_query=self._has_query)
         self._spelt_out = self._with_names(message.text)
         self._search = Search(
             index, self._persona, message, self._spelt_out, self._unless_over(may_quote)
@@ -150,7 +150,9 @@ class Answering:
             return None
         said = " and ".join(finding.text for finding in findings)
         (own,) = read(self._spelt_out, [Passage(said, role="user" if of_user else "persona")])
-        is_doubtful = own.answers < SURE and not (of_user and findings[0].verdict)
+        # The reader cannot tell which of two homes came first, and the triples can.
+        is_settled = of_user and (findings[0].verdict or not facts[0].current)
+        is_doubtful = own.answers < SURE and not is_settled
         better = max(_CERTAIN if of_user else SURE, own.answers + SURE / 2)
         hit = self._search.best(better, of_user=of_user) if is_doubtful else None
         if hit or facts[0].origin == "import":
@@ -228,6 +230,14 @@ class Answering:
             return False
         theirs = replace(query, entity=self._referents.me)
         return query.entity.is_root and query.relation != "about" and not look_up(self._db, theirs)
+
+
+def _is_to_memory(asks: Asks, *, has_query: bool) -> bool:
+    """Memory takes a query that may as well be to the world, as "who is Ines?" may."""
+    if not has_query:
+        return asks.memory >= _PLAINLY_ASKED
+    is_torn = asks.memory >= _PARTLY_ASKED and asks.memory + asks.world >= 1 - _PARTLY_ASKED
+    return asks.memory >= _ASKED or is_torn
 
 
 def _verdict(query: Query, is_so: bool) -> Verdict:

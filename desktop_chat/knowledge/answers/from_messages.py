@@ -37,7 +37,7 @@ MayQuote = Callable[[Database, Told], bool]
 _SEARCHED, _READ, _FACTS_READ, _LATER_READ = 30, 8, 3, 5
 _PASSAGE_CHARACTERS, _AFTER_ANSWER_CHARACTERS = 520, 30
 _HIDDEN = re.compile(f"{re.escape(GAP)}|{re.escape(MASK)}")
-_CHANGED = 0.7
+_CHANGED = 0.88
 _RELATED, _REWORDED = 0.4, 0.28
 """Cosines with the question."""
 _FAINT = 0.01
