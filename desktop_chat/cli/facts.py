@@ -84,6 +84,8 @@ def forget(
     app = App()
     app.persona(persona_name)
     forgetting, found = app.knowledge.forgetting, [app.knowledge.fact(one) for one in ids]
+    if (ids or rest or agreed) and not wrong and app.has_large_store():
+        note("Erasing, then rewriting the store and its backup…")
     if wrong:
         forgetting.drop_wrong(found)
         for fact in found:

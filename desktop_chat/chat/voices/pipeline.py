@@ -36,11 +36,13 @@ from desktop_chat.store.database import open_store
 # The rest of a large import gets its vectors later, while the app is idle.
 ENCODED_AT_LEAST = 1000
 ENCODING_S = 10
+LARGE_HISTORY = 30_000
+"""ENCODING_S would cover little of this, so an import with no training does not wait for it."""
 
 
 def learn_voice(request: VoiceRequest, send: Callable[[Progress], None]) -> Finished:
     """Each stage skips what is already done, so the same request resumes a job cut short."""
-    report = Reporter(send)
+    report = Reporter(send, may_train=request.max_seconds != 0)
     report("reading", 0)
     with closing(open_store()) as db, ExitStack() as locks:
         export = None
@@ -69,7 +71,10 @@ def learn_voice(request: VoiceRequest, send: Callable[[Progress], None]) -> Fini
         if advice := advice_on_size(persona.name, len(own)):
             report.notes.append(advice)
         save_manner(persona.id, study(db, persona, history))
-        _remember(db, persona, history, report)
+        encodes = trains or len(history) <= LARGE_HISTORY
+        _read_facts(db, persona, history, report, 0.5 if encodes else 1)
+        if encodes:
+            _encode(db, persona, report)
         measured = {}
         if trains:
             from desktop_chat.chat.voices.train import train_version
@@ -160,16 +165,20 @@ def _import(
     return persona, len(fresh)
 
 
-def _remember(
-    db: Database, persona: Persona, history: list[SavedMessage], report: Reporter
+def _read_facts(
+    db: Database, persona: Persona, history: list[SavedMessage], report: Reporter, share: float
 ) -> None:
+    """`share` is how much of the stage this is."""
     report("remembering", 0)
     read_to = imports.facts_read_to(db, persona.id)
     if unread := [message for message in history if message.id > read_to]:
         Knowledge(db).learn_from_history(
-            persona, worth_reading(db, unread), lambda done: report("remembering", done / 2)
+            persona, worth_reading(db, unread), lambda done: report("remembering", done * share)
         )
         imports.mark_facts_read(db, persona.id, max(message.id for message in unread))
+
+
+def _encode(db: Database, persona: Persona, report: Reporter) -> None:
     recall, started = Recall(db), time.monotonic()
     more = recall.catch_up(persona.id, ENCODED_AT_LEAST)
     while more and (spent := time.monotonic() - started) < ENCODING_S:

@@ -10,11 +10,12 @@ from desktop_chat.knowledge.agenda.dates import occurrence, on_day
 from desktop_chat.knowledge.agenda.matching import likeliest
 from desktop_chat.knowledge.agenda.scene import Scene
 from desktop_chat.knowledge.agenda.vocabulary import WEEKDAYS
-from desktop_chat.knowledge.english.sentences import capitalised, listing
+from desktop_chat.knowledge.english.sentences import listing, sentence
 from desktop_chat.store import events as store
 
 _MOST_LISTED = 8
-_SURE_TO_SAY_NOTHING_IS_ON = 0.85
+_SURE_WITHOUT_AN_EVENT = 0.85
+"""An answer that no stored event bears out needs this chance that it was asked for."""
 _HOW_REMINDERS_WORK = "You'll see it when this app is open on or after that day."
 
 
@@ -24,8 +25,7 @@ def answer(scene: Scene) -> Proposal | None:
 
 
 def _say(scene: Scene, sentences: Sequence[str], events: Sequence[Event] = ()) -> Proposal:
-    text = " ".join(capitalised(one) + "." * (one[-1] not in ".?") for one in sentences if one)
-    return Proposal(text, store.explanation(scene.db, events))
+    return Proposal(" ".join(map(sentence, sentences)), store.explanation(scene.db, events))
 
 
 def _when(scene: Scene) -> Proposal | None:
@@ -39,10 +39,9 @@ def _when(scene: Scene) -> Proposal | None:
         return _date(scene) if days and scene.reading.act == "asks how long" else None
     said, day = wording.statement(event, today, in_full=True), occurrence(event.when, today).first
     is_far = abs((day - today).days) > 1 and event.state != "cancelled"
-    counted = is_far and (
-        event.when.first == event.when.last or scene.reading.act == "asks how long"
-    )
-    return _say(scene, [said + f", {wording.distance(day, today)}" * counted], [event])
+    if is_far and (event.when.first == event.when.last or scene.reading.act == "asks how long"):
+        said += f", {wording.distance(day, today)}"
+    return _say(scene, [said], [event])
 
 
 def _whether(scene: Scene) -> Proposal | None:
@@ -73,7 +72,7 @@ def _same_hour(one: When, other: When) -> bool:
 
 
 def _this(scene: Scene) -> When | None:
-    """Asked on a Friday, "Friday" may well be today."""
+    """Today, if the question names its weekday."""
     is_today = (
         scene.reading.when.lower().removeprefix("on ") == WEEKDAYS[scene.today.weekday()].lower()
     )
@@ -102,7 +101,7 @@ def _what_is_on(scene: Scene) -> Proposal | None:
     is_over = days.last < today
     on = [e for e in found if e.state == "planned" or (e.state == "done" and (past or is_over))]
     off = [e for e in found if e.state == "cancelled" and asked]
-    if not on and not off and (past or scene.reading.chance < _SURE_TO_SAY_NOTHING_IS_ON):
+    if not on and not off and (past or scene.reading.chance < _SURE_WITHOUT_AN_EVENT):
         return None  # Memory may know what was done that day, and talk may know what was meant.
     said = [wording.statement(event, today, since=days.first) for event in on[:_MOST_LISTED]]
     if len(on) > _MOST_LISTED:
@@ -124,10 +123,7 @@ def _reminders(scene: Scene) -> Proposal | None:
         ahead = [e for e in waiting if occurrence(e.when, today).last >= today][:3]
         said = [wording.statement(event, today) for event in ahead]
         return _say(scene, ["I have no reminders waiting for you", *said], ahead)
-    each = [
-        f"{wording.reminder(event)} {wording.spoken(occurrence(event.when, today), today)}"
-        for event in asked_for
-    ]
+    each = [wording.reminder(event, occurrence(event.when, today), today) for event in asked_for]
     return _say(scene, [f"you asked me to remind you {listing(each)}"], asked_for)
 
 
@@ -139,7 +135,7 @@ def _during(events: Sequence[Event], days: When) -> list[Event]:
 def _date(scene: Scene) -> Proposal | None:
     today = scene.today
     days = scene.days() if scene.reading.when else on_day(today)
-    if days is None:
+    if days is None or (not scene.reading.when and scene.reading.chance < _SURE_WITHOUT_AN_EVENT):
         return None
     day = days.first if days.first == days.last or days.first > today else today
     full, away = wording.full_date(day, today), wording.distance(day, today)
@@ -171,8 +167,8 @@ def _confirm(scene: Scene) -> Proposal | None:
 
 
 def _promised(event: Event, today: date) -> str:
-    said = wording.spoken(occurrence(event.when, today), today)
-    return f"{wording.reminder(event)} {said}" + ", and each time after" * bool(event.when.repeats)
+    said = wording.reminder(event, occurrence(event.when, today), today)
+    return f"{said}, and each time after" if event.when.repeats else said
 
 
 _ANSWERS: dict[str, Callable[[Scene], Proposal | None]] = {
