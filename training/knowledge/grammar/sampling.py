@@ -1,9 +1,10 @@
 """Sample labelled clauses from the grammar in clauses.txt and phrases.txt.
 
 `$name` is a rule and `(a|b|)` a choice. `[words]` is a value with its section's labels, and
-`[words:labels]` one with its own: a relation, then any of `-` negated, `<` past, `?` asked for,
-`*` is the clause's subject, `^` is about the span before, `>` about the span after. A subject
-carries `%1`, `%3` or `%p`, with which `BE`, `WAS`, `DO`, `DONT`, `HAVE` and `verb~` agree.
+`[words:labels]` one with its own: a relation, then any of `-` negated, `<` past, `!` tells that it
+is over, `?` asked for, `*` is the clause's subject, `^` is about the span before, `>` about the
+span after. A subject carries `%1`, `%3` or `%p`, with which `BE`, `WAS`, `DO`, `DONT`, `HAVE` and
+`verb~` agree.
 """
 
 import functools
@@ -15,7 +16,7 @@ from pathlib import Path
 from desktop_chat.knowledge.english.lexicon import lexicon
 from desktop_chat.knowledge.english.sentences import third_person
 from desktop_chat.knowledge.english.words import WORD, listed
-from training.knowledge.tagger.examples import Span
+from training.knowledge.tagger.examples import MODES, Span
 
 _FOLDER = Path(__file__).parent
 _PIECE = re.compile(r"\[[^\]]*\]|[^\s\[]+")
@@ -29,6 +30,7 @@ _FORMS = {
     "LRB": ("(", "(", "("),
     "RRB": (")", ")", ")"),
 }
+_FORM = re.compile(rf"\b({'|'.join(_FORMS)})\b")
 _PERSONS = ("%1", "%3", "%p")
 _SHORT = {"am": "'m", "is": "'s", "are": "'re", "have": "'ve", "has": "'s"}
 _PAST = {"BE": "were", "is": "was", "HAVE": "had", "DONT": "didn't", "go~": "went"}
@@ -136,7 +138,7 @@ class Grammar:
                 break
         if kind == "question":
             template = re.sub(r"\$([SP])\b", r"$\1q", template)
-        roll = 1.0 if kinds or labels in ("none", "bare") else rng.random()
+        roll = 1.0 if kinds or labels in ("none", "bare") or "!" in labels else rng.random()
         if kind == "statement" and roll < 0.16:
             template = re.sub(r"\$([SP])\b", r"$\1q", template)
         pieces = _PIECE.findall(self.expand(template))
@@ -192,7 +194,7 @@ class Grammar:
         for piece in pieces:
             if piece in _PERSONS:
                 continue
-            word = _FORMS[piece][person] if piece in _FORMS else piece
+            word = _FORM.sub(lambda match: _FORMS[match[0]][person], piece)
             word = re.sub(r"(\w+)~", lambda m: third_person(m[1]) if person == 1 else m[1], word)
             fits = piece == "BE" or word == "is" or "got" in pieces
             if agreed and word in _SHORT and fits and self.rng.random() < 0.5:
@@ -211,8 +213,8 @@ class Grammar:
                     text, labels = piece[1:-1], default
             found = [text] if text in ("'s", *_SHORT.values()) else WORD.findall(text)
             if labels is not None and found:
-                mode = "no" if "-" in labels else "past" if "<" in labels else "yes"
-                relation = labels.strip("-<>?*^") or "none"
+                mode = next((mode for mark, mode in MODES.items() if mark in labels), "yes")
+                relation = labels.strip("-<!>?*^") or "none"
                 spans.append(
                     (
                         Span(len(words), len(words) + len(found), relation, mode, "?" in labels),

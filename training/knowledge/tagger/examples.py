@@ -15,9 +15,11 @@ WORD_HEADS = {
     "lasting": ["no", "yes"],
     "span": ["outside", "start", "inside"],
     "relation": [*_ROLES, *ontology_file("relations")],
-    "mode": ["yes", "no", "past"],
+    "mode": ["yes", "no", "past", "over"],
     "asked": ["no", "yes"],
 }
+MODES = {"-": "no", "<": "past", "!": "over"}
+"""How a mode is marked on a relation, in the grammar and in labels/."""
 _UNMEANT = ["joke", "pasted", "announces", "opens_game", "closes_game", "takes_back", "foreign"]
 TEXT_HEADS = {"meaning": ["earnest", *_UNMEANT], "ends": ["no", "yes"]}
 UNKNOWN, FIRST_OR_SECOND = -1, -2

@@ -75,7 +75,9 @@ def _summed(logits: Tensor, wanted: Tensor) -> Tensor:
     return -(exact * (wanted >= 0) + either * (wanted == FIRST_OR_SECOND)).sum()
 
 
-def main(examples: Path, out: Path, epochs: int, start_from: Path | None) -> None:
+def main(
+    examples: Path, out: Path, epochs: int, rate: float, batch_size: int, start_from: Path | None
+) -> None:
     heads, prepared = read_examples(examples)
     text, words = (sum(map(len, heads[part].values())) for part in ("text", "words"))
     network = files.load(start_from or pretrained_file(), text, words + fact_tagger.POINTER_OUTPUTS)
@@ -85,8 +87,8 @@ def main(examples: Path, out: Path, epochs: int, start_from: Path | None) -> Non
         partial(loss, heads),
         length=lambda one: len(one.tokens.ids),
         epochs=epochs,
-        rate=2e-4,
-        batch_size=256,
+        rate=rate,
+        batch_size=batch_size,
     )
     files.save(network, out, heads)
 
@@ -96,5 +98,7 @@ if __name__ == "__main__":
     parser.add_argument("examples", type=Path)
     parser.add_argument("out", type=Path)
     parser.add_argument("--epochs", type=int, default=6)
+    parser.add_argument("--rate", type=float, default=2e-4)
+    parser.add_argument("--batch-size", type=int, default=256)
     parser.add_argument("--start-from", type=Path, help="A network to go on from.")
     main(**vars(parser.parse_args()))

@@ -1,6 +1,9 @@
 """Mix the labelled real turns with made-up messages, into one file of examples.
 
 python -m training.knowledge.tagger.prepare runs/knowledge/examples.xz
+
+With --further it makes a short lesson for the shipped tagger: every made-up message that it
+misreads, and a sample of everything else, so that it forgets nothing.
 """
 
 import argparse
@@ -16,23 +19,25 @@ from desktop_chat.knowledge.english.sentences import fill, sentence
 from desktop_chat.knowledge.english.words import WORD, sentence_ranges
 from desktop_chat.knowledge.graph.ontology import relations
 from desktop_chat.models.encoders.minilm import shared_encoder
-from desktop_chat.models.fact_tagger import as_known
+from desktop_chat.models.fact_tagger import Passage, as_known, tag
 from training.knowledge.grammar.messages import Messages
 from training.knowledge.grammar.mixing import Mixer
 from training.knowledge.grammar.sampling import Grammar
-from training.knowledge.tagger.examples import Example, write_examples
+from training.knowledge.tagger.examples import TEXT_HEADS, WORD_HEADS, Example, write_examples
 from training.knowledge.tagger.real import Turn, as_example, labelled_sheets
 from training.knowledge.tagger.sheets import TEST_SHEET, TUNING_SHEET
 
-_SHARES = {"plain": 0.56, "told": 0.09, "framed": 0.13, "answer": 0.04, "change": 0.18}
+_SHARES = {"plain": 0.63, "told": 0.12, "framed": 0.1, "answer": 0.03, "change": 0.12}
 _REWORDINGS = 2
+_REAL_REVISED, _MADE_UP_REVISED = 0.2, 0.15
+"""The shares of what it knows that a further lesson goes over again."""
 _SWAPPED = {"name": "$Name", "named": "$Name", "home": "$city", "origin": "$city", "age": "$age"}
 _SWAPPED |= {"upbringing": "$city", "job": "a $job", "employer": "$employer", "likes": "$liked"}
 _OTHER_LANGUAGES = Path(__file__).parents[2] / "danger" / "examples"
 
 
-def examples(made_up: int, seed: int) -> Iterator[Example]:
-    rng = random.Random(seed)
+def examples(count: int, rng: random.Random) -> tuple[list[Example], list[Example]]:
+    """Those from real turns, and `count` made-up ones."""
     held_back = (TEST_SHEET, TUNING_SHEET)
     turns = [t for n, sheet in labelled_sheets().items() if n not in held_back for t in sheet]
     grammar = Grammar(rng, set(shared_encoder().tokenizer.get_vocab()), _mined(turns))
@@ -42,19 +47,39 @@ def examples(made_up: int, seed: int) -> Iterator[Example]:
     talk = [one for one in singles if not _holds_a_fact(one) and len(one.words) < 20]
     print(f"{len(real)} of {len(turns)} real turns, with {len(telling)} sentences that hold facts")
 
-    yield from real
-    for turn in turns * _REWORDINGS:
-        if turn.triples and (swapped := as_example(_with_other_values(turn, grammar))):
-            yield _hastily_typed(swapped, rng)
-    yield from (_hastily_typed(one, rng) for one in telling * 2 + rng.sample(talk, len(talk) // 2))
-    yield from _leaving_facts_standing(turns, rng)
-    yield from _in_other_languages()
+    reworded = (_with_other_values(turn, grammar) for turn in turns * _REWORDINGS if turn.triples)
+    retyped = [*filter(None, map(as_example, reworded)), *telling * 2]
+    real += [_hastily_typed(one, rng) for one in retyped + rng.sample(talk, len(talk) // 2)]
+    real += [*_leaving_facts_standing(turns, rng), *_in_other_languages()]
     messages = Messages(Mixer(grammar), talk)
-    for kind in rng.choices(list(_SHARES), list(_SHARES.values()), k=made_up):
-        example = getattr(messages, kind)()
+    kinds = rng.choices(list(_SHARES), list(_SHARES.values()), k=count)
+    made_up = [getattr(messages, kind)() for kind in kinds]
+    for example in made_up:
         if not example.before and rng.random() < 0.45:
             example.before = rng.choice(talk).text
-        yield example
+    return _aligned(real), _aligned(made_up)
+
+
+def _aligned(found: list[Example]) -> list[Example]:
+    return [one for one in found if len(one.words) in (0, len(WORD.findall(one.text)))]
+
+
+def _misread(found: list[Example]) -> Iterator[bool]:
+    """For each, whether the shipped tagger prefers another label anywhere in it."""
+    starts = ([word.start() for word in WORD.finditer(one.text)] for one in found)
+    passages = [Passage(one.before, one.text, at) for one, at in zip(found, starts, strict=True)]
+    for example, scores in zip(found, tag(passages), strict=True):
+        read = [
+            (label, names[scores[head].argmax()])
+            for head, names in TEXT_HEADS.items()
+            if (label := example.whole.get(head))
+        ] + [
+            (word[head], names[scores[head][at].argmax()])
+            for head, names in WORD_HEADS.items()
+            for at, word in enumerate(example.words)
+            if word.get(head) in names
+        ]
+        yield any(wanted != given for wanted, given in read)
 
 
 def _mined(turns: list[Turn]) -> dict[str, list[str]]:
@@ -128,10 +153,15 @@ def _in_other_languages() -> Iterator[Example]:
                 yield Example(text, list(map(dict, words)), {"meaning": "foreign"})
 
 
-def main(file: Path, made_up: int, seed: int) -> None:
-    found = examples(made_up, seed)
-    aligned = (one for one in found if len(one.words) in (0, len(WORD.findall(one.text))))
-    write_examples(aligned, file)
+def main(file: Path, made_up: int, seed: int, further: bool) -> None:
+    rng = random.Random(seed)
+    real, invented = examples(made_up, rng)
+    if further:
+        real = rng.sample(real, round(len(real) * _REAL_REVISED))
+        judged = zip(invented, _misread(invented), strict=True)
+        invented = [one for one, wrong in judged if wrong or rng.random() < _MADE_UP_REVISED]
+    print(f"{len(real)} examples from real turns, and {len(invented)} made up")
+    write_examples(real + invented, file)
 
 
 if __name__ == "__main__":
@@ -139,4 +169,5 @@ if __name__ == "__main__":
     parser.add_argument("file", type=Path)
     parser.add_argument("--made-up", type=int, default=120_000)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--further", action="store_true")
     main(**vars(parser.parse_args()))

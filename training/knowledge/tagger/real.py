@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from desktop_chat.knowledge.english.lexicon import lexicon
 from desktop_chat.knowledge.english.words import WORD, fold, is_pronoun, listed, sentence_ranges
-from training.knowledge.tagger.examples import Example, Span, Word
+from training.knowledge.tagger.examples import MODES, Example, Span, Word
 from training.knowledge.tagger.sheets import sheets
 
 LABELS = Path(__file__).parents[1] / "labels"
@@ -122,8 +122,8 @@ class _Labelling:
         return None if may_start or at - sentence.start < 3 else "inside"
 
     def add(self, triple: Triple) -> bool:
-        relation = triple.relation.rstrip("-<")
-        mode = {"-": "no", "<": "past"}.get(triple.relation[-1], "yes")
+        relation = triple.relation.rstrip("".join(MODES))
+        mode = MODES.get(triple.relation[-1], "yes")
         places = [p for p in self._places(triple.value) if self.spans.keys().isdisjoint(p)]
         if not places:
             return False
