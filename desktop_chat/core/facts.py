@@ -4,8 +4,37 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-USER = "user"
-PERSONA = "persona"
+
+class Node(str):
+    """What a fact is about: the user, the persona, a name, or a path such as `user/sister#2/dog`."""
+
+    __slots__ = ()
+
+    @property
+    def noun(self) -> str:
+        """What its last step is called, without the number."""
+        return self.rpartition("/")[2].partition("#")[0]
+
+    @property
+    def owner(self) -> "Node":
+        """Empty for the user, the persona and what has only a name."""
+        return Node(self.rpartition("/")[0])
+
+    @property
+    def is_one_of_several(self) -> bool:
+        """True of a second sister, and of her dog."""
+        return "#" in self
+
+    def is_within(self, other: "Node") -> bool:
+        """It is the other, or belongs to it at any remove."""
+        return f"{self}/".startswith(f"{other}/")
+
+    def owning(self, noun: str, number: int = 1) -> "Node":
+        return Node(f"{self}/{noun}" if number == 1 else f"{self}/{noun}#{number}")
+
+
+USER = Node("user")
+PERSONA = Node("persona")
 
 Origin = Literal["chat", "typed", "reply", "import"]
 Reading = Literal["unread", "outdated", "doubted"]
@@ -26,14 +55,13 @@ class Fact:
     id: int = 0
     text: str
     """A sentence as its teller would put it: "I live in Bergen.", "My aunt is a vet."."""
-    node: str
-    """What it is about: `user`, `persona`, a path from them such as `user/aunt`, or a noun."""
+    node: Node
     subject: str = ""
     """The node for people to read: `user`, `persona`, a name, or a noun such as `aunt`."""
     relation: str | None = None
     value: str | None = None
     positive: bool = True
-    value_node: str | None = None
+    value_node: Node | None = None
     """The node that the value stands for, when facts can be told of it in turn."""
     said: str = ""
     """The clause that it was found in, which may say more than the triple."""
@@ -50,6 +78,11 @@ class Fact:
     imported_for: int | None = None
     """Until it is approved, the persona whose history it is from. No other uses it."""
     reading: Reading | None = None
+
+    def __post_init__(self) -> None:
+        # SQLite and JSON give nodes back as plain text.
+        object.__setattr__(self, "node", Node(self.node))
+        object.__setattr__(self, "value_node", self.value_node and Node(self.value_node))
 
     @property
     def current(self) -> bool:
@@ -83,18 +116,3 @@ class Edge:
     label: str
     target: str
     fact_id: int
-
-
-def node_noun(node: str) -> str:
-    """`user/sister#2/dog` is a `dog`."""
-    return node.rpartition("/")[2].partition("#")[0]
-
-
-def node_owner(node: str) -> str:
-    """The node that it belongs to, or "" for the user, the persona and what has only a name."""
-    return node.rpartition("/")[0]
-
-
-def is_one_of_several(node: str) -> bool:
-    """Its path has a number in it, as that of a second sister or her dog does."""
-    return "#" in node

@@ -10,7 +10,7 @@ from sqlite_utils import Database
 
 from desktop_chat.core.erasure import Erasure
 from desktop_chat.core.errors import UserError
-from desktop_chat.core.facts import PERSONA, Change, Edge, Fact, node_owner
+from desktop_chat.core.facts import PERSONA, Change, Edge, Fact, Node
 from desktop_chat.core.files import replacing
 from desktop_chat.core.records import Clock, Persona, Proposal, SavedMessage
 from desktop_chat.knowledge.answers.acknowledge import acknowledge
@@ -115,12 +115,12 @@ class Knowledge:
                 f"A fact can have {MAX_FACT_CHARACTERS:,} characters at most. Split it up."
             )
         if not later:
-            self._referents(persona, [])
-            return remembering.learn_typed(self._db, persona, text, about)
+            catch_up(self._index, persona)
+            return remembering.learn_typed(self._db, persona, text, Node(about))
         scope = persona.id if about == PERSONA else None
         fact = Fact(
             text=text,
-            node=about,
+            node=Node(about),
             persona_id=scope,
             origin="typed",
             time=self._clock(),
@@ -161,7 +161,7 @@ class Knowledge:
             return [fact]
         found = store.facts_about(self._db, fact.persona_id, [fact.node], [fact.relation])[::-1]
         has_one_place = relation_named(fact.relation).single or (
-            fact.relation == "is" and bool(node_owner(fact.node))
+            fact.relation == "is" and bool(fact.node.owner)
         )
         return [
             f for f in found if has_one_place or gist(f.value or "") == gist(fact.value or "")

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 from sqlite_utils import Database
 
-from desktop_chat.core.facts import PERSONA, USER, Fact, Reading, node_noun
+from desktop_chat.core.facts import PERSONA, USER, Fact, Node, Reading
 from desktop_chat.core.records import SavedMessage
 from desktop_chat.store.conversations import MESSAGE_COLUMNS, message_from_row
 from desktop_chat.store.database import transaction
@@ -72,7 +72,7 @@ def usable_facts(db: Database, ids: Sequence[int]) -> list[Fact]:
     return _select(db, f"id IN ({_marks(ids)}) AND {_USABLE}", [*ids, _attended.get(db)])
 
 
-def unapproved_facts(db: Database, node: str, relation: str | None) -> list[Fact]:
+def unapproved_facts(db: Database, node: Node, relation: str | None) -> list[Fact]:
     """The user's current ones, from any persona's history."""
     where = "persona_id IS NULL AND node = ? AND relation = ? AND imported_for AND ended IS NULL"
     return _select(db, where, [node, relation])
@@ -130,7 +130,7 @@ def facts_about(
 
 
 def facts_with_value(
-    db: Database, persona_id: int | None, relation: str | None, gist: str, node: str | None = None
+    db: Database, persona_id: int | None, relation: str | None, gist: str, node: Node | None = None
 ) -> list[Fact]:
     where = "persona_id IS ? AND relation IS ? AND gist = ? AND node = coalesce(?, node)"
     return _newest(db, "facts_by_gist", where, [persona_id, relation, gist, node])
@@ -140,7 +140,7 @@ def facts_from_messages(db: Database, message_ids: Sequence[int]) -> list[Fact]:
     return _select(db, f"message_id IN ({_marks(message_ids)}) {_NEWEST_FIRST}", message_ids)
 
 
-def nodes_under(db: Database, persona_id: int | None, node: str, word: str = "") -> list[str]:
+def nodes_under(db: Database, persona_id: int | None, node: Node, word: str = "") -> list[Node]:
     """What belongs to the node and has facts told of it. "0" is the character after "/"."""
     rows = db.execute(
         "SELECT DISTINCT node FROM facts"
@@ -148,7 +148,7 @@ def nodes_under(db: Database, persona_id: int | None, node: str, word: str = "")
         f" AND {_USABLE} LIMIT ?",
         [persona_id, f"{node}/", f"{node}0", word, _attended.get(db), MOST_ROWS],
     )
-    return [row[0] for row in rows]
+    return [Node(row[0]) for row in rows]
 
 
 def facts_with_words(
@@ -229,13 +229,13 @@ def _fact(row: Sequence[Any]) -> Fact:
         parts[column] = parts[column] and datetime.fromisoformat(parts[column])
     for column in ("positive", "pinned", "needs_review"):
         parts[column] = bool(parts[column])
-    node = parts["node"]
+    node = Node(parts["node"])
     if node in (USER, PERSONA):
         name = node
     # A node is in lower case; the text has it as it was typed.
-    elif not name and (at := parts["text"].lower().find(node_noun(node))) >= 0:
-        name = parts["text"][at : at + len(node_noun(node))]
-    return Fact(id=fact_id, subject=name or node_noun(node), **parts)
+    elif not name and (at := parts["text"].lower().find(node.noun)) >= 0:
+        name = parts["text"][at : at + len(node.noun)]
+    return Fact(id=fact_id, subject=name or node.noun, **parts)
 
 
 def _row(fact: Fact) -> list[Any]:

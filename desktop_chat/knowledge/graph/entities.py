@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlite_utils import Database
 
-from desktop_chat.core.facts import PERSONA, USER, Fact, node_noun, node_owner
+from desktop_chat.core.facts import PERSONA, USER, Fact, Node
 from desktop_chat.knowledge.english.sentences import possessive, without_article
 from desktop_chat.knowledge.english.words import head_noun, is_a, is_plural, noun_phrase
 from desktop_chat.knowledge.graph.ontology import is_being, is_person, node_is_a
@@ -14,7 +14,7 @@ from desktop_chat.store import facts as store
 @dataclass(frozen=True, slots=True)
 class Entity:
     persona_id: int | None
-    node: str
+    node: Node
     label: str
     """As its teller would say it: "I", "my aunt", "the boiler code"."""
     plural: bool = False
@@ -27,13 +27,13 @@ class Entity:
 
     @property
     def noun(self) -> str:
-        return node_noun(self.node)
+        return self.node.noun
 
     @property
-    def owner(self) -> str:
-        return node_owner(self.node)
+    def owner(self) -> Node:
+        return self.node.owner
 
-    def owning(self, node: str, noun: str, *, plural: bool = False) -> "Entity":
+    def owning(self, node: Node, noun: str, *, plural: bool = False) -> "Entity":
         return Entity(self.persona_id, node, f"{possessive(self.label)} {noun}", plural)
 
 
@@ -46,35 +46,35 @@ def holding(facts: list[Fact]) -> list[Fact]:
     return [fact for fact in facts if fact.current and fact.positive]
 
 
-def names_of(db: Database, persona_id: int | None, node: str) -> list[Fact]:
+def names_of(db: Database, persona_id: int | None, node: Node) -> list[Fact]:
     return holding(store.facts_about(db, persona_id, [node], ["name"]))[::-1]
 
 
-def introductions(db: Database, persona_id: int | None, node: str) -> list[Fact]:
+def introductions(db: Database, persona_id: int | None, node: Node) -> list[Fact]:
     """The facts, such as "I have a cat", that brought the node in."""
-    had = store.facts_about(db, persona_id, [node_owner(node)], ["has"])
+    had = store.facts_about(db, persona_id, [node.owner], ["has"])
     return [fact for fact in had if fact.value_node == node]
 
 
-def entity_at(db: Database, persona_id: int | None, node: str) -> Entity:
-    owner = node_owner(node)
+def entity_at(db: Database, persona_id: int | None, node: Node) -> Entity:
+    owner = node.owner
     if not owner:
         return Entity(persona_id, node, "I" if node in (USER, PERSONA) else node.title())
     had = introductions(db, persona_id, node)
-    noun = without_article(had[0].value or "") if had else node_noun(node)
+    noun = without_article(had[0].value or "") if had else node.noun
     return entity_at(db, persona_id, owner).owning(node, noun, plural=is_plural(noun))
 
 
-def belongings(db: Database, owner: Entity, phrase: str, *, lost: bool = True) -> list[str]:
+def belongings(db: Database, owner: Entity, phrase: str, *, lost: bool = True) -> list[Node]:
     """The owner's nodes that the phrase fits, the latest first; failing those, its `lost` ones."""
     had = facts_of(db, owner, "has")
     held = [fact.value_node for fact in had if fact.current and fact.value_node]
     gone = [fact.value_node for fact in had if fact.value_node and fact.value_node not in held]
     noun = noun_phrase(phrase)
     told = store.nodes_under(db, owner.persona_id, owner.node, noun.rpartition(" ")[2])
-    held += [node for node in told if node_owner(node) == owner.node and node not in gone]
+    held += [node for node in told if node.owner == owner.node and node not in gone]
     for nodes in (held, gone) if lost else (held,):
-        exact = [node for node in dict.fromkeys(nodes) if node_noun(node) == noun]
+        exact = [node for node in dict.fromkeys(nodes) if node.noun == noun]
         if exact and not is_being(noun):
             return exact
         others = [node for node in dict.fromkeys(nodes) if node not in exact]
@@ -83,9 +83,9 @@ def belongings(db: Database, owner: Entity, phrase: str, *, lost: bool = True) -
     return []
 
 
-def fits(db: Database, persona_id: int | None, node: str, noun: str) -> bool:
+def fits(db: Database, persona_id: int | None, node: Node, noun: str) -> bool:
     """Whether "my dog" can mean the beagle, or "the key" the spare key."""
-    known, head = node_noun(node), head_noun(noun)
+    known, head = node.noun, head_noun(noun)
     if not is_being(noun):
         return known.split()[-1:] == noun.split()[-1:] and set(noun.split()) <= set(known.split())
     if not is_person(noun):

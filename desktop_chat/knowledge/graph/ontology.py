@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sqlite_utils import Database
 
-from desktop_chat.core.facts import PERSONA, USER, node_noun
+from desktop_chat.core.facts import PERSONA, USER, Node
 from desktop_chat.knowledge.english.lexicon import lexicon, ontology_file
 from desktop_chat.knowledge.english.words import (
     content_words,
@@ -111,7 +111,7 @@ def means_the_same(one: str, other: str) -> bool:
 
 def kinds_of(db: Database, persona_id: int | None, node: str) -> list[str]:
     """What the node is, nearest first: Zed is a wug, and so a bird."""
-    found = [] if node in (USER, PERSONA) else [node_noun(node)]
+    found = [] if node in (USER, PERSONA) else [Node(node).noun]
     queue = [(persona_id, node), *((None, noun) for noun in found if noun != node)]
     for scope, current in queue:
         for fact in store.facts_about(db, scope, [current], ["is_a", "job"]):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from desktop_chat.core.facts import Fact, is_one_of_several
+from desktop_chat.core.facts import Fact, Node
 from desktop_chat.knowledge.english.sentences import fill, possessive, sentence, with_article
 from desktop_chat.knowledge.english.words import (
     content_words,
@@ -52,7 +52,7 @@ def triple(entity: Entity, relation: str, value: str, said: str = "", mode: str 
     says, label = relation_named(relation).says, entity.label
     if relation == "name" and entity.plural:
         says = "one of {S} is called {V}"
-    elif relation != "name" and is_one_of_several(entity.node):
+    elif relation != "name" and entity.node.is_one_of_several:
         label = entity.name or label
     positive = mode != "no"
     text = sentence(fill(says, label, entity.plural, positive, R=relation, V=value))
@@ -68,7 +68,7 @@ def triple(entity: Entity, relation: str, value: str, said: str = "", mode: str 
     return Claim(fact, past=mode == "past", beside=relation == "name" and entity.plural)
 
 
-def having(owner: Entity, value: str, node: str, said: str = "", mode: str = "yes") -> Claim:
+def having(owner: Entity, value: str, node: Node, said: str = "", mode: str = "yes") -> Claim:
     claim = triple(owner, "has", value, said, mode)
     return claim if mode == "no" else replace(claim, fact=replace(claim.fact, value_node=node))
 
@@ -164,7 +164,7 @@ def _other_names(referents: Referents, owner: Entity, span: Span) -> Iterator[Cl
 
 
 def _partnership(referents: Referents, owner: Entity, span: Span, said: str) -> Iterator[Claim]:
-    node = next(iter(belongings(referents.db, owner, "partner")), f"{owner.node}/partner")
+    node = next(iter(belongings(referents.db, owner, "partner")), owner.node.owning("partner"))
     partner = owner.owning(node, "partner")
     if checked := checked_triple(partner, "name", span.text, said):
         yield from implied_by(owner, partner, span.mode)

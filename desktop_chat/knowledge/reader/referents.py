@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 
 from sqlite_utils import Database
 
-from desktop_chat.core.facts import PERSONA, USER, is_one_of_several, node_noun
+from desktop_chat.core.facts import PERSONA, USER, Node
 from desktop_chat.core.records import Persona, SavedMessage
 from desktop_chat.knowledge.english.lexicon import lexicon, ontology_file
 from desktop_chat.knowledge.english.sentences import capitalised, without_article
@@ -46,7 +47,7 @@ class Referents:
         persona: Persona,
         history: Sequence[SavedMessage] = (),
         *,
-        speaker: str = USER,
+        speaker: Node = USER,
     ) -> None:
         self.db, self.persona, self.history = db, persona, history
         user, itself = Entity(None, USER, "I"), Entity(persona.id, PERSONA, "I")
@@ -151,7 +152,7 @@ class Referents:
                 for fact in [one for one in known if _may_be_one(name, one.value or "")]:
                     entity = entity_at(self.db, scope, fact.node)
                     if entity.plural:
-                        return Entity(scope, key, shown, name=shown)
+                        return Entity(scope, Node(key), shown, name=shown)
                     return entity if entity.is_root else replace(entity, name=shown)
         if typed != first_word(self.persona.name):
             return None
@@ -169,7 +170,7 @@ class Referents:
             return [one for owner in self.owners(span)[:1] for one in self._belonging(owner, span)]
         if span.relation in ("named", "name", "nickname") and span.subject:
             # One of "two kids, Amy and Ben" is known by name alone.
-            alone = Entity(self.me.persona_id, noun_phrase(word), span.text, name=span.text)
+            alone = Entity(self.me.persona_id, Node(noun_phrase(word)), span.text, name=span.text)
             return [alone if one.plural else one for one in self.entities(span.subject)]
         if span.relation not in ("none", "bare", "named") or not words(word):
             return []
@@ -180,7 +181,7 @@ class Referents:
 
     def _unowned(self, span: Span) -> Entity | None:
         """A name not met before, or a kind: "Zed", "a wug"."""
-        text, noun = span.text, noun_phrase(span.text)
+        text, noun = span.text, Node(noun_phrase(span.text))
         if span.before == "the" or relation_for_noun(noun) or noun in listed("thing"):
             return None
         scope = self.me.persona_id
@@ -216,13 +217,11 @@ class Referents:
         if name and not plural:
             self._names[value_gist("name", name)] = replace(entity, name=name)
             entity = (
-                replace(entity, name=capitalised(name))
-                if is_one_of_several(entity.node)
-                else entity
+                replace(entity, name=capitalised(name)) if entity.node.is_one_of_several else entity
             )
         return [entity]
 
-    def _choose(self, owner: Entity, span: Span, name: str, plural: bool) -> list[str]:
+    def _choose(self, owner: Entity, span: Span, name: str, plural: bool) -> list[Node]:
         """The known nodes that the span means; none if it brings in a new one."""
         telling = self._clause.kind == "statement" and span.mode == "yes"
         acquiring = telling and span.relation == "has"
@@ -236,16 +235,16 @@ class Referents:
         nodes = list(dict.fromkeys(recent + belongings(self.db, owner, noun, lost=not acquiring)))
         if telling and not nodes and not acquiring and is_pet(noun):
             pets = belongings(self.db, owner, "pet")  # "My beagle" is the dog already known.
-            nodes = [node for node in pets if is_a(noun, node_noun(node))]
+            nodes = [node for node in pets if is_a(noun, node.noun)]
         if name:
             return self._called(owner, nodes, name, telling)
         if telling and is_being(noun) and has_word(f"{span.before} {span.text}", "another"):
             return nodes[1:2] if span.relation == "of" else []
         if acquiring and plural:
-            return [node for node in nodes if node_noun(node) == noun][:1]
+            return [node for node in nodes if node.noun == noun][:1]
         return nodes[:1] if telling and not plural else nodes
 
-    def _called(self, owner: Entity, nodes: list[str], name: str, telling: bool) -> list[str]:
+    def _called(self, owner: Entity, nodes: list[Node], name: str, telling: bool) -> list[Node]:
         """Of several sisters, the one with this name; else one with no name yet; else none."""
         for node in nodes:
             if any(
@@ -258,7 +257,7 @@ class Referents:
         taken = {entity.node for entity in self._names.values()}
         for node in nodes:
             nameless = node not in taken and not names_of(self.db, owner.persona_id, node)
-            only = any(is_a(node_noun(node), kind) for kind in ontology_file("kinds")["one_only"])
+            only = any(is_a(node.noun, kind) for kind in ontology_file("kinds")["one_only"])
             if (nameless and not entity_at(self.db, owner.persona_id, node).plural) or only:
                 return [node]
         return [] if telling else nodes[:1]
@@ -267,14 +266,11 @@ class Referents:
         names = [] if entity.plural else names_of(self.db, entity.persona_id, entity.node)
         return replace(entity, name=names[0].value or "") if names else entity
 
-    def _free_node(self, owner: Entity, noun: str) -> str:
+    def _free_node(self, owner: Entity, noun: str) -> Node:
         taken = {fact.value_node for fact in entities.facts_of(self.db, owner, "has")}
         taken |= {entity.node for entity in self.mentioned}
-        node, count = f"{owner.node}/{noun}", 1
-        while node in taken:
-            count += 1
-            node = f"{owner.node}/{noun}#{count}"
-        return node
+        numbered = (owner.node.owning(noun, number) for number in count(1))
+        return next(node for node in numbered if node not in taken)
 
     def _antecedent(self, pronoun: str, span: Span) -> list[Entity]:
         wants_latest = pronoun in listed("relative_pronoun") or self._told_of(span, "name", "is_a")

@@ -117,7 +117,7 @@ def _yes_or_no(query: Query, agreement: str) -> list[Claim]:
         if is_plural(query.value):
             return []  # Which pets, it has yet to hear.
         return [
-            having(query.entity, query.value, f"{query.entity.node}/{noun_phrase(query.value)}")
+            having(query.entity, query.value, query.entity.node.owning(noun_phrase(query.value)))
         ]
     return [triple(query.entity, *checked, mode=agreement)]
 
@@ -131,7 +131,7 @@ def _filled(referents: Referents, query: Query, typed: str, spans: Sequence[Span
         implied = implied_by(entity_at(db, None, entity.owner), entity) if entity.owner else []
         return [*implied, triple(entity, *checked)]
     node = next(
-        iter(belongings(db, entity, typed, lost=False)), f"{entity.node}/{noun_phrase(typed)}"
+        iter(belongings(db, entity, typed, lost=False)), entity.node.owning(noun_phrase(typed))
     )
     owned = entity.owning(node, without_article(typed), plural=is_plural(typed))
     names = [

@@ -2,7 +2,7 @@
 
 from sqlite_utils import Database
 
-from desktop_chat.core.facts import PERSONA, USER, Fact, node_noun, node_owner
+from desktop_chat.core.facts import PERSONA, USER, Fact
 from desktop_chat.knowledge.english.lexicon import lexicon
 from desktop_chat.knowledge.english.words import (
     content_words,
@@ -64,11 +64,11 @@ def _is_displaced(new: Fact, old: Fact, message: str) -> bool:
     if new.relation == "is":
         if new.node in (USER, PERSONA):
             return False
-        is_thing = not is_being(node_noun(new.node))
+        is_thing = not is_being(new.node.noun)
         types = {value_type(value), value_type(known)}
         return types in ({"number"}, {"colour"}) or (is_thing and types <= {"name", "number"})
     if new.relation == "is_a":
-        return bool(node_owner(new.node)) and has_word(message, "correcting", "changing")
+        return bool(new.node.owner) and has_word(message, "correcting", "changing")
     if not relation_named(new.relation or "").single:
         return False
     if new.relation in ("job", "employer") and has_word(message, "adding"):

@@ -47,7 +47,7 @@ def mine_history(
                 claims = [
                     replace(claim, fact=replace(claim.fact, imported_for=persona.id))
                     for claim in find_claims(Referents(db, persona, speaker=speaker), clauses)
-                    if is_biographical(claim) and claim.fact.node.partition("/")[0] == speaker
+                    if is_biographical(claim) and claim.fact.node.is_within(speaker)
                 ]
                 if claims and meaning == "earnest":
                     time = message.time or datetime.now()

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from sqlite_utils import Database
 
-from desktop_chat.core.facts import PERSONA, USER, Change, Fact
+from desktop_chat.core.facts import PERSONA, USER, Change, Fact, Node
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
 from desktop_chat.core.text import is_latin
 from desktop_chat.knowledge.english.sentences import inside_sentence, phrase, sentence, swap_persons
@@ -83,7 +83,7 @@ def learn_from_reply(db: Database, persona: Persona, reply: SavedMessage) -> lis
     return settle(db, own, Telling("reply", reply.text, datetime.now(), reply.id)) if own else []
 
 
-def learn_typed(db: Database, persona: Persona, text: str, about: str) -> list[Change]:
+def learn_typed(db: Database, persona: Persona, text: str, about: Node) -> list[Change]:
     referents = Referents(db, persona, speaker=about)
     if about == PERSONA and not has_word(text, "first_person"):
         referents.describe_self()

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlite_utils import Database
 
-from desktop_chat.core.facts import Change, Fact, Origin, node_owner
+from desktop_chat.core.facts import Change, Fact, Origin
 from desktop_chat.knowledge.agenda.dates import resolve
 from desktop_chat.knowledge.english.words import (
     content_words,
@@ -129,7 +129,7 @@ def approve(db: Database, fact: Fact) -> Fact:
 
 def _gather_under_name(db: Database, fact: Fact) -> None:
     """What was told of "Bea" is now known to be of the aunt."""
-    if fact.relation != "name" or not node_owner(fact.node):
+    if fact.relation != "name" or not fact.node.owner:
         return
     if not entity_at(db, fact.persona_id, fact.node).plural:
         for told in store.facts_about(db, fact.persona_id, [gist(fact.value or "")]):
