@@ -29,7 +29,7 @@ def stated(entity: Entity, facts: Sequence[Fact], verdict: Verdict = "") -> Find
     says, label = relation_named(relation).says, entity.name or entity.label
     if relation == "name" and not entity.is_root:
         says, label = "{S} be~ called {V}", entity.label
-        if "#" in entity.node and entity.name:
+        if entity.node.is_one_of_several and entity.name:
             label = " other ".join(label.rsplit(" ", 1))
     if not first.current:
         says = _in_the_past(says)

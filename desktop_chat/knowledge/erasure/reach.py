@@ -81,12 +81,12 @@ def _with_dependents(facts: Sequence[Fact], everything: Sequence[Fact]) -> dict[
 
     claims = set(map(claim, facts))
     places = {one[:3] for one in claims}
-    roots = [(fact.persona_id, f"{fact.value_node}/") for fact in facts if fact.value_node]
+    roots = [(fact.persona_id, fact.value_node) for fact in facts if fact.value_node]
     return {
         fact.id: fact
         for fact in everything
         if ((fact.persona_id, fact.node, fact.relation) in places and claim(fact) in claims)
-        or any(fact.persona_id == id_ and f"{fact.node}/".startswith(root) for id_, root in roots)
+        or any(fact.persona_id == id_ and fact.node.is_within(root) for id_, root in roots)
     }
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
-from desktop_chat.core.facts import Fact, Origin
+from desktop_chat.core.facts import USER, Fact, Origin
 from desktop_chat.core.records import Persona, SavedMessage
 from desktop_chat.ui.actions import forgetting
 from desktop_chat.ui.kit import wording
@@ -31,7 +31,7 @@ _WITHOUT_MESSAGE: dict[Origin, str] = {
 class FactDetails(QFrame):
     edited = Signal(int)
     """The store changed. This fact's id is the one to show."""
-    _fact = Fact(text="", node="")
+    _fact = Fact(text="", node=USER)
     _persona: Persona
 
     def __init__(self, services: Services) -> None:
