@@ -16,7 +16,7 @@ from typing import Any
 from desktop_chat.core import paths
 
 ANIMAL, FOOD, PLANT = 5, 13, 20  # WordNet's lexicographer files
-COMMON_COUNT, EVERYDAY_COUNT = 2, 100
+COMMON_COUNT = 2
 PIECE = 5000
 
 
@@ -114,7 +114,6 @@ def derive(folder: Path) -> dict[str, Any]:
         "verbs": plain("index.verb"),
         "modifiers": plain("index.adj") + plain("index.adv"),
         "common": [word for word in common if word.isalpha()],
-        "everyday": [word for word in common if word_counts[word] >= EVERYDAY_COUNT],
         "plurals": irregular("noun.exc"),
         "verb_forms": irregular("verb.exc"),
     }

@@ -31,9 +31,8 @@ class Lexicon:
         self.nouns: dict[str, str] = wordnet["nouns"]
         self._parents: list[str] = wordnet["parents"]
         self._inside: dict[str, list[int]] = wordnet["inside"]
-        self.proper, self.verbs, self.modifiers, self.common, self.everyday = (
-            frozenset(wordnet[name])
-            for name in ("proper", "verbs", "modifiers", "common", "everyday")
+        self.proper, self.verbs, self.modifiers, self.common = (
+            frozenset(wordnet[name]) for name in ("proper", "verbs", "modifiers", "common")
         )
         self._plurals: dict[str, str] = wordnet["plurals"] | {"people": "person"}
         self._verb_forms: dict[str, str] = wordnet["verb_forms"]

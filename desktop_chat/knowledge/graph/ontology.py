@@ -39,6 +39,8 @@ class Relation:
     """The relations that answer for it when it has no value."""
     denies: list[str] = field(default_factory=list)
     """Denying a value for it denies that value for these as well."""
+    ends: list[str] = field(default_factory=list)
+    """When it is over, whatever its value was, so are these."""
 
 
 @functools.cache

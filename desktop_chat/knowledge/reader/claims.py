@@ -16,7 +16,13 @@ from desktop_chat.knowledge.english.words import (
     noun_phrase,
     words,
 )
-from desktop_chat.knowledge.graph.entities import Entity, belongings
+from desktop_chat.knowledge.graph.entities import (
+    Entity,
+    belongings,
+    facts_of,
+    holding,
+    introductions,
+)
 from desktop_chat.knowledge.graph.ontology import (
     DESCRIBING,
     is_person,
@@ -34,6 +40,7 @@ SURE = 0.6
 _SURE_TO_ADD = 0.5
 _SURE_OF_STATEMENT = 0.8
 _ADDING = {name for name, one in relations().items() if not one.single} - {"is"}
+_COUPLED = ("married", "engaged", "in a relationship")
 _COUNTED = ("has", "is_a", "job", "drives", "employer", "dwelling")
 
 
@@ -106,6 +113,9 @@ def find_claims(
             continue
         subject = referents.subject_of(clause)
         said = _standing_alone(referents, clause, subject)
+        for span in clause.endings:
+            if min(span.confidence, span.lasting) >= SURE:
+                claims += [replace(c, confidence=span.confidence) for c in _ended(referents, span)]
         told = False
         for span in clause.spans:
             # That I have a mum lasts, though "my mum rang" does not.
@@ -130,9 +140,7 @@ def _triples(referents: Referents, span: Span, said: str) -> Iterator[Claim]:
     value, mode = span.text, span.mode
     if (relation, mode) == ("likes", "past") and has_word(said, "disliking"):
         return  # A span has one mode, so a past dislike has no triple.
-    if (relation, span.before) in (("job", "in"), ("likes", "to")):
-        value = f"{span.before} {value}"
-    elif relation in _COUNTED and span.before in ("a", "an", "my") and not is_plural(value):
+    if relation in _COUNTED and span.before in ("a", "an", "my") and not is_plural(value):
         value = with_article(value)
     if relation in ("job", "is_a") and len(owners) > 1 and is_plural(value):
         value = with_article(noun_phrase(value))  # "We're both teachers."
@@ -149,6 +157,23 @@ def _triples(referents: Referents, span: Span, said: str) -> Iterator[Claim]:
                 yield having(owner, checked[1], owned[0].node, said, mode)
             else:
                 yield triple(owner, *checked, said, "yes" if checked[0] == "did" else mode)
+
+
+def _ended(referents: Referents, span: Span) -> list[Claim]:
+    """What is over: the subject's job, studies, place or partner, or with `has` the subject."""
+    db, owners = referents.db, referents.owners(span)
+    if len(owners) != 1:
+        return []  # It does not say which of two sisters.
+    (owner,) = owners
+    if span.relation in ("job", "studies", "place"):
+        return [triple(owner, span.relation, "", mode="past")]
+    gone = [owner.node] if span.relation == "has" else []
+    status = []
+    if span.relation == "partner":
+        gone = belongings(db, owner, "partner", lost=False)
+        status = [fact for fact in facts_of(db, owner, "status") if fact.value in _COUPLED]
+    had = [fact for node in gone for fact in introductions(db, owner.persona_id, node)]
+    return [Claim(fact, past=True) for fact in holding(had + status)]
 
 
 def _other_names(referents: Referents, owner: Entity, span: Span) -> Iterator[Claim]:

@@ -43,7 +43,7 @@ class Span:
     `partner`, `bare` (an answer with no sentence around it) and `about` (a request for all that
     is known)."""
     mode: str
-    """`yes`, `no` or `past`."""
+    """`yes`, `no`, `past`, or `over` if the words are news that the relation has ended."""
     asked: bool
     confidence: float
     before: str
@@ -63,6 +63,8 @@ class Clause:
     opens_sentence: bool
     spans: list[Span] = field(default_factory=list)
     lasting: float = 1.0
+    endings: list[Span] = field(default_factory=list)
+    """Words such as "got fired" or "passed away", which end a fact and are no value."""
 
     @property
     def mentions(self) -> list[Span]:
@@ -213,7 +215,9 @@ class _Piece:
             if span.relation == "of" and span.before == "and" and span.subject:
                 # Both are mine, in "my mum and dad".
                 span.subject = span.subject.subject or span.subject
-        return Clause(text, kind, confidence, opens_sentence, list(own.values()), lasting)
+        values = [span for span in own.values() if span.mode != "over"]
+        endings = [span for span in own.values() if span.mode == "over"]
+        return Clause(text, kind, confidence, opens_sentence, values, lasting, endings)
 
     def _extents(self, first: int, end: int) -> list[list[int]]:
         found: list[list[int]] = []

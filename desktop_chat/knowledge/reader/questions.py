@@ -1,11 +1,8 @@
 """From a question's labelled spans to what it asks of the store."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import dropwhile
 
-from desktop_chat.knowledge.english.lexicon import ontology_file
 from desktop_chat.knowledge.english.words import (
     content_words,
     has_word,
@@ -80,16 +77,8 @@ def find_questions(referents: Referents, text: str) -> Iterator[Question]:
                 yield Question(clause, subject, led)
 
 
-def is_worded_as(text: str, kind: str) -> bool:
-    """By the patterns in asking.json, past any "so" or "hey"."""
-    plain = " ".join(dropwhile(listed("opening").__contains__, words(text)))
-    return any(re.search(pattern, plain) for pattern in ontology_file("asking")[kind])
-
-
 def find_queries(referents: Referents, clause: Clause) -> list[Query]:
     """Call this right after `referents.enter(clause)`."""
-    if is_worded_as(clause.text, "how_to"):
-        return []  # No relation answers "how do I calm down?", though a statement may.
     spans = [s for s in clause.spans if s.relation not in _MENTIONS and s.confidence >= _SURE]
     spans = [span for span in spans if span.asked] or spans
     if queries := [query for span in spans for query in _span_queries(referents, clause, span)]:

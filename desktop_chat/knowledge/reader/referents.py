@@ -187,7 +187,8 @@ class Referents:
         scope = self.me.persona_id
         if span.before in ("a", "an", "every"):
             return Entity(scope, noun, f"{span.before} {text}")
-        is_name = looks_like_name(text.lower() if " " in text else text) and not is_being(noun)
+        is_role = is_being(noun) and noun not in lexicon().proper
+        is_name = looks_like_name(text.lower() if " " in text else text) and not is_role
         if not is_name and not self._told_of(span, "is_a") and not (text.istitle() and span.start):
             return None
         if _is_plural(span):

@@ -43,7 +43,9 @@ def conflicts(db: Database, claim: Claim, message: str = "") -> list[Fact]:
     if fact.relation is None or fact.value is None or claim.beside:
         return []
     denies = claim.past or not fact.positive
-    relations = [fact.relation, *(relation_named(fact.relation).denies if denies else [])]
+    relation = relation_named(fact.relation)
+    also = relation.denies if fact.value else relation.ends
+    relations = [fact.relation, *(also if denies else [])]
     stored = store.facts_with_value(db, fact.persona_id, fact.relation, gist(fact.value), fact.node)
     if denies or fact.relation != "likes":
         stored += store.facts_about(db, fact.persona_id, [fact.node], relations)

@@ -39,21 +39,12 @@ def learn_from_message(
         mark_message(db, message.id, "play")
         return []
     reading = reading_of(text, turn_before(history))
-    changes = take_back(db, history) if reading.meaning == "takes_back" else []
-    claims = [
-        c for c in claims_in(referents, text) if not _is_addressing(c, referents.persona, text)
-    ]
+    changes = take_back(db, history, text) if reading.meaning == "takes_back" else []
+    claims = claims_in(referents, text)
     ended = ended_by(referents, index, text, reading.clauses)
     before = just_told(referents) if claims and has_word(text, "retracting") else []
     telling = Telling("chat", text, message.time or datetime.now(), message.id, before)
     return changes + settle(db, claims, telling) + retire(db, ended, claims, telling)
-
-
-def _is_addressing(claim: Claim, persona: Persona, text: str) -> bool:
-    """The persona's name is a greeting or a goodbye, unless the user gives it as their name."""
-    fact = claim.fact
-    is_name = (fact.node, fact.relation) == (USER, "name") and "name" not in text.lower()
-    return is_name and persona.name.lower() in (fact.value or "").lower().split()
 
 
 def claims_in(referents: Referents, text: str) -> list[Claim]:

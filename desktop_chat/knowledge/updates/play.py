@@ -7,6 +7,7 @@ from sqlite_utils import Database
 
 from desktop_chat.core.facts import Change
 from desktop_chat.core.records import SavedMessage
+from desktop_chat.knowledge.english.words import content_words
 from desktop_chat.knowledge.reader.clauses import reading_of
 from desktop_chat.store import facts as store
 from desktop_chat.store.conversations import mark_message
@@ -44,11 +45,16 @@ def turn_before(history: Sequence[SavedMessage]) -> str:
     return history[-1].text if history else ""
 
 
-def take_back(db: Database, history: Sequence[SavedMessage]) -> list[Change]:
-    """Mark the user's last message as play, and undo what it did to the store."""
-    last = next((message for message in reversed(history) if message.role == "user"), None)
-    if last is None or last.mark:
+def take_back(db: Database, history: Sequence[SavedMessage], text: str) -> list[Change]:
+    """Mark the message that the text takes back as play, and undo what it did to the store."""
+    said = [message for message in history if message.role == "user"]
+    if not said or said[-1].mark:
         return []
+    last = said[-1]
+    if len(said) > 1 and not store.facts_from_messages(db, [last.id]):
+        # A remark came between, and the text names what it takes back.
+        is_named = not set(content_words(text)).isdisjoint(content_words(said[-2].text))
+        last = said[-2] if is_named and not said[-2].mark else last
     told = [fact for fact in store.facts_from_messages(db, [last.id]) if not fact.pinned]
     with transaction(db):
         mark_message(db, last.id, "play")
