@@ -6,7 +6,7 @@ from typing import Literal
 
 
 class Node(str):
-    """What a fact is about: the user, the persona, a name, or a path such as `user/sister#2/dog`."""
+    """What a fact is about: the user, the persona, a name, or a path like `user/sister#2/dog`."""
 
     __slots__ = ()
 
@@ -105,6 +105,8 @@ class Change:
         """One line to show under the message."""
         if self.kind == "replaced":
             return f"Updated: {self.fact.text} Was: {' '.join(old.text for old in self.previous)}"
+        if self.kind == "learned" and not self.fact.current:
+            return f"Remembered, as past: {self.fact.text}"
         return f"{_LEADS[self.kind]}: {self.fact.text}"
 
 

@@ -33,7 +33,7 @@ from desktop_chat.knowledge.graph.ontology import (
 )
 from desktop_chat.knowledge.reader.clauses import Clause, Span
 from desktop_chat.knowledge.reader.referents import Referents
-from desktop_chat.knowledge.reader.values import checked_triple
+from desktop_chat.knowledge.reader.values import WHICHEVER, checked_triple
 
 SURE = 0.6
 """Below this a span gives no triple that could replace another."""
@@ -138,8 +138,6 @@ def _triples(referents: Referents, span: Span, said: str) -> Iterator[Claim]:
         return
     owners, relation = subject_and_relation(referents, span)
     value, mode = span.text, span.mode
-    if (relation, mode) == ("likes", "past") and has_word(said, "disliking"):
-        return  # A span has one mode, so a past dislike has no triple.
     if relation in _COUNTED and span.before in ("a", "an", "my") and not is_plural(value):
         value = with_article(value)
     if relation in ("job", "is_a") and len(owners) > 1 and is_plural(value):
@@ -166,7 +164,7 @@ def _ended(referents: Referents, span: Span) -> list[Claim]:
         return []  # It does not say which of two sisters.
     (owner,) = owners
     if span.relation in ("job", "studies", "place"):
-        return [triple(owner, span.relation, "", mode="past")]
+        return [triple(owner, span.relation, WHICHEVER, mode="past")]
     gone = [owner.node] if span.relation == "has" else []
     status = []
     if span.relation == "partner":

@@ -25,6 +25,7 @@ from desktop_chat.knowledge.english.words import (
 )
 from desktop_chat.knowledge.graph import entities
 from desktop_chat.knowledge.graph.entities import Entity, belongings, entity_at, names_of
+from desktop_chat.knowledge.graph.index import encoding
 from desktop_chat.knowledge.graph.ontology import (
     is_being,
     is_person,
@@ -36,6 +37,7 @@ from desktop_chat.knowledge.reader.clauses import Clause, Span, read
 from desktop_chat.store import facts as store
 
 _MESSAGES_BACK = 4
+_QUALIFYING_WORDS = 3
 
 
 class Referents:
@@ -149,8 +151,8 @@ class Referents:
                 return replace(self._names[key], name=shown)
             for scope in (self.me.persona_id, self.you.persona_id):
                 known = entities.holding(store.facts_with_value(self.db, scope, "name", key))
-                for fact in [one for one in known if _may_be_one(name, one.value or "")]:
-                    entity = entity_at(self.db, scope, fact.node)
+                if nodes := [one.node for one in known if _may_be_one(name, one.value or "")]:
+                    entity = entity_at(self.db, scope, _likeliest(nodes, name, self._clause.text))
                     if entity.plural:
                         return Entity(scope, Node(key), shown, name=shown)
                     return entity if entity.is_root else replace(entity, name=shown)
@@ -238,14 +240,14 @@ class Referents:
             pets = belongings(self.db, owner, "pet")  # "My beagle" is the dog already known.
             nodes = [node for node in pets if is_a(noun, node.noun)]
         if name:
-            return self._called(owner, nodes, name, telling)
+            return self._called(owner, nodes, name, span.mode)
         if telling and is_being(noun) and has_word(f"{span.before} {span.text}", "another"):
             return nodes[1:2] if span.relation == "of" else []
         if acquiring and plural:
             return [node for node in nodes if node.noun == noun][:1]
         return nodes[:1] if telling and not plural else nodes
 
-    def _called(self, owner: Entity, nodes: list[Node], name: str, telling: bool) -> list[Node]:
+    def _called(self, owner: Entity, nodes: list[Node], name: str, mode: str) -> list[Node]:
         """Of several sisters, the one with this name; else one with no name yet; else none."""
         for node in nodes:
             if any(
@@ -255,13 +257,16 @@ class Referents:
         known = self.by_name(name)
         if known and known.node in nodes:
             return [known.node]
+        is_statement = self._clause.kind == "statement"
+        if is_statement and mode == "past" and not self._clause.endings:
+            return []  # A childhood's cat is not today's.
         taken = {entity.node for entity in self._names.values()}
         for node in nodes:
             nameless = node not in taken and not names_of(self.db, owner.persona_id, node)
             only = any(is_a(node.noun, kind) for kind in ontology_file("kinds")["one_only"])
             if (nameless and not entity_at(self.db, owner.persona_id, node).plural) or only:
                 return [node]
-        return [] if telling else nodes[:1]
+        return [] if is_statement and mode != "no" else nodes[:1]
 
     def _told_apart(self, entity: Entity) -> Entity:
         names = [] if entity.plural else names_of(self.db, entity.persona_id, entity.node)
@@ -305,6 +310,15 @@ class Referents:
             return False
         is_brought_up = why.kind == "bringing up" or not at
         return is_brought_up or any(c.kind == "question" for c in read(self.history[at - 1].text))
+
+
+def _likeliest(namesakes: list[Node], name: str, text: str) -> Node:
+    """The latest, unless the name is qualified, as in "Mike from work" or "Mike the vet"."""
+    after = words(text.partition(name)[2])[:_QUALIFYING_WORDS]
+    if len(namesakes) == 1 or not after or after[0] not in {"the", *listed("preposition")}:
+        return namesakes[0]
+    vectors = encoding().shared_encoder().encode([" ".join(after), *(n.noun for n in namesakes)])
+    return namesakes[int((vectors[1:] @ vectors[0]).argmax())]
 
 
 def _may_be_one(name: str, other: str) -> bool:

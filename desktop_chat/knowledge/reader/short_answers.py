@@ -28,10 +28,16 @@ from desktop_chat.knowledge.reader.claims import SURE, Claim, having, implied_by
 from desktop_chat.knowledge.reader.clauses import Clause, Span, read
 from desktop_chat.knowledge.reader.questions import Query, find_questions
 from desktop_chat.knowledge.reader.referents import Referents
-from desktop_chat.knowledge.reader.values import checked_triple, is_place_name, value_type
+from desktop_chat.knowledge.reader.values import (
+    WHICHEVER,
+    checked_triple,
+    is_place_name,
+    value_type,
+)
 from desktop_chat.store import facts as store
 
 _LONGEST_YES_OR_NO = 4
+_NOT, _PERHAPS, _SURELY = range(3)
 
 
 def just_told(referents: Referents) -> list[Fact]:
@@ -111,7 +117,7 @@ def _open_question(referents: Referents) -> tuple[Query | None, str]:
 
 def _yes_or_no(query: Query, agreement: str) -> list[Claim]:
     checked = checked_triple(query.entity, query.relation, query.value)
-    if not checked or not checked[1] or query.relation not in ("likes", "has"):
+    if not checked or checked[1] == WHICHEVER or query.relation not in ("likes", "has"):
         return []
     if query.relation == "has" and agreement == "yes":
         if is_plural(query.value):
@@ -145,7 +151,7 @@ def _correction(referents: Referents, value: str, spans: Sequence[Span]) -> list
     denied = [span.text for span in spans if span.mode == "no"]
     named = [f for f in told if any(means_the_same(f.value or "", wrong) for wrong in denied)]
     likely = sorted(told, key=lambda fact: -_likeness(fact, value))
-    for fact in named or [fact for fact in likely if _likeness(fact, value)]:
+    for fact in named or [fact for fact in likely if _likeness(fact, value) != _NOT]:
         entity = entity_at(referents.db, None, fact.node)
         if fact.relation == "has":
             return [Claim(fact, past=True), *_filled(referents, Query(entity, "has"), value, spans)]
@@ -166,16 +172,17 @@ def _with_value(entity: Entity, fact: Fact, value: str) -> Claim | None:
 
 
 def _likeness(fact: Fact, value: str) -> int:
-    """How well the value could stand in the fact's: 2 surely, 1 perhaps, 0 not."""
+    """How well the value could stand in the fact's."""
     old, is_region = fact.value or "", is_a(value, "region")
-    if is_time(old) and is_time(value):
-        return 2
-    if "number" in (value_type(old), value_type(value)) or is_time(old) or is_time(value):
-        return 2 * (value_type(old) == value_type(value) == "number")
-    if fact.relation in PLACES:
-        return is_region + is_place_name(value)
-    if fact.relation == "name":
-        return 2 * (first_word(value) not in listed("article")) - is_region
+    types = {"time" if is_time(one) else value_type(one) for one in (old, value)}
+    if types & {"time", "number"}:
+        is_alike = len(types) == 1 or value_type(old) == value_type(value) == "number"
+        return _SURELY if is_alike else _NOT
+    if fact.relation in PLACES and is_place_name(value):
+        return _SURELY if is_region else _PERHAPS
+    if fact.relation == "name" and first_word(value) not in listed("article"):
+        return _PERHAPS if is_region else _SURELY
     if fact.relation in ("job", "has"):
-        return 2 * (is_being(value) and is_person(old) == is_person(value))
-    return int(value_type(old) == value_type(value) or fact.relation == "likes")
+        return _SURELY if is_being(value) and is_person(old) == is_person(value) else _NOT
+    is_alike = len(types) == 1 and fact.relation not in ("name", *PLACES)
+    return _PERHAPS if is_alike or fact.relation == "likes" else _NOT

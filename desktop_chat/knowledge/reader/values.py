@@ -33,7 +33,9 @@ MAX_AGE = 125
 _LONGEST_NAME = 4
 
 Triple = tuple[str, str]
-"""A relation and its value. An empty value stands for whatever it was: "I quit my job"."""
+"""A relation and its value."""
+WHICHEVER = ""
+"""In place of a value that is denied or ended without being named: "I quit my job"."""
 
 
 class _Told(NamedTuple):
@@ -50,7 +52,7 @@ def checked_triple(
     """What to store, or None if the value cannot be of the type that the relation takes."""
     found = words(value)
     if found == ["there"] or relation_for_noun(value) == relation:
-        return relation, ""
+        return relation, WHICHEVER
     takes = relation_named(relation).takes
     if takes != "name" and _says_nothing_alone(value):
         return None

@@ -13,13 +13,14 @@ from desktop_chat.knowledge.english.words import (
 )
 from desktop_chat.knowledge.graph.entities import introductions
 from desktop_chat.knowledge.graph.ontology import (
+    TASTES,
     is_being,
     means_the_same,
     relation_named,
     value_gist,
 )
 from desktop_chat.knowledge.reader.claims import Claim
-from desktop_chat.knowledge.reader.values import value_type
+from desktop_chat.knowledge.reader.values import WHICHEVER, value_type
 from desktop_chat.store import facts as store
 
 
@@ -44,8 +45,11 @@ def conflicts(db: Database, claim: Claim, message: str = "") -> list[Fact]:
         return []
     denies = claim.past or not fact.positive
     relation = relation_named(fact.relation)
-    also = relation.denies if fact.value else relation.ends
-    relations = [fact.relation, *(also if denies else [])]
+    relations = [fact.relation]
+    if denies:
+        relations += relation.ends if fact.value == WHICHEVER else relation.denies
+    if claim.past and fact.value != WHICHEVER and fact.relation in (*TASTES, "studies"):
+        relations.append("does")  # Giving up coffee ends drinking it.
     stored = store.facts_with_value(db, fact.persona_id, fact.relation, gist(fact.value), fact.node)
     if denies or fact.relation != "likes":
         stored += store.facts_about(db, fact.persona_id, [fact.node], relations)
@@ -56,7 +60,7 @@ def conflicts(db: Database, claim: Claim, message: str = "") -> list[Fact]:
 def _is_denied(new: Fact, old: Fact, message: str) -> bool:
     if new.value_node and old.value_node:
         return old.value_node == new.value_node
-    return old.positive and (not new.value or _covers(new, old))
+    return new.id == old.id or (old.positive and (new.value == WHICHEVER or _covers(new, old)))
 
 
 def _is_displaced(new: Fact, old: Fact, message: str) -> bool:

@@ -21,7 +21,7 @@ from desktop_chat.knowledge.reader.short_answers import fragment_claims, just_to
 from desktop_chat.knowledge.updates.endings import ended_by
 from desktop_chat.knowledge.updates.from_history import is_biographical
 from desktop_chat.knowledge.updates.play import is_play, take_back, turn_before
-from desktop_chat.knowledge.updates.settle import Telling, retire, settle
+from desktop_chat.knowledge.updates.settle import Telling, settle
 from desktop_chat.store.conversations import mark_message
 
 _RELEVANT = 0.45
@@ -38,13 +38,12 @@ def learn_from_message(
     if is_play([*history, message]):
         mark_message(db, message.id, "play")
         return []
-    reading = reading_of(text, turn_before(history))
-    changes = take_back(db, history, text) if reading.meaning == "takes_back" else []
+    takes_back = reading_of(text, turn_before(history)).meaning == "takes_back"
+    changes = take_back(db, history, text) if takes_back else []
     claims = claims_in(referents, text)
-    ended = ended_by(referents, index, text, reading.clauses)
     before = just_told(referents) if claims and has_word(text, "retracting") else []
     telling = Telling("chat", text, message.time or datetime.now(), message.id, before)
-    return changes + settle(db, claims, telling) + retire(db, ended, claims, telling)
+    return changes + settle(db, claims + ended_by(referents, index, text, claims), telling)
 
 
 def claims_in(referents: Referents, text: str) -> list[Claim]:

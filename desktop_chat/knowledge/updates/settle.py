@@ -20,6 +20,7 @@ from desktop_chat.knowledge.english.words import (
 from desktop_chat.knowledge.graph.entities import entity_at, holding
 from desktop_chat.knowledge.graph.ontology import is_pet, means_the_same, relation_named, value_gist
 from desktop_chat.knowledge.reader.claims import Claim
+from desktop_chat.knowledge.reader.values import WHICHEVER
 from desktop_chat.knowledge.updates.conflicts import conflicts, repeats
 from desktop_chat.store import facts as store
 from desktop_chat.store.database import transaction
@@ -44,21 +45,6 @@ def settle(db: Database, claims: Sequence[Claim], telling: Telling) -> list[Chan
             claim = replace(told, fact=_dated(told.fact, telling.time))
             changes += _settle(db, claim, telling, {change.fact.id for change in changes})
     return changes
-
-
-def retire(
-    db: Database, facts: Sequence[Fact], claims: Sequence[Claim], telling: Telling
-) -> list[Change]:
-    """End those of the facts that are still current, and that the claims do not tell again."""
-    told = [claim.fact for claim in claims if not claim.past and not claim.implied]
-    retold = {old.id for fact in told for old in repeats(db, fact)} if facts else set()
-    return [
-        Change("kept", fact)
-        if fact.pinned
-        else Change("retired", store.end_fact(db, fact, telling.time, telling.message_id))
-        for fact in store.get_facts(db, [fact.id for fact in facts])
-        if fact.current and fact.id not in retold
-    ]
 
 
 def _settle(db: Database, claim: Claim, telling: Telling, siblings: set[int]) -> list[Change]:
@@ -93,7 +79,7 @@ def _settle(db: Database, claim: Claim, telling: Telling, siblings: set[int]) ->
     ]
     retired = [store.end_fact(db, old, telling.time, telling.message_id) for old in yielding]
     only_denies = not fact.positive and relation_named(fact.relation or "is").single
-    if (claim.past and retired) or only_denies or fact.value == "":
+    if (claim.past and retired) or only_denies or fact.value == WHICHEVER:
         return [Change("retired", old) for old in retired]
     if claim.past or outdated:
         if same:

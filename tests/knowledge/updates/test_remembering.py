@@ -4,10 +4,14 @@ from datetime import datetime
 import pytest
 
 from desktop_chat.core.errors import UserError
+from desktop_chat.core.facts import USER
 from desktop_chat.knowledge.graph.entities import Entity
 from desktop_chat.knowledge.reader.claims import triple
+from desktop_chat.knowledge.reader.values import WHICHEVER
 from desktop_chat.knowledge.updates.settle import Telling, settle
 from desktop_chat.store import conversations
+
+ME = Entity(None, USER, "I")
 
 
 @pytest.mark.parametrize(
@@ -162,17 +166,54 @@ def test_something_relevant_is_brought_up_now_and_then(talk):
 def test_a_birthday_gets_its_date(talk):
     (change,) = settle(
         talk.db,
-        [triple(Entity(None, "user", "I"), "birthday", "tomorrow")],
+        [triple(ME, "birthday", "tomorrow")],
         Telling("chat", "My birthday is tomorrow.", datetime(2020, 2, 28)),
     )
     assert change.fact.text == "My birthday is 29 February."
 
 
-def test_the_personas_name_is_mine_only_if_i_say_so(talk):
-    def names():
-        return [f.value for f in talk.facts() if f.relation == "name" and f.persona_id is None]
+def _tell(talk, *claims):
+    return settle(talk.db, claims, Telling("chat", "", datetime(2020, 1, 1)))
 
-    talk.say(f"I'm {talk.persona.name}")
-    assert not names()
-    talk.say(f"my name is {talk.persona.name}")
-    assert names() == [talk.persona.name]
+
+def test_giving_a_thing_up_ends_the_habit_and_no_other(talk):
+    _tell(talk, triple(ME, "does", "drink coffee all day"), triple(ME, "does", "keep bees"))
+    _tell(talk, triple(ME, "studies", WHICHEVER, mode="past"))
+    assert len(talk.triples()) == 2
+    _tell(talk, triple(ME, "likes", "coffee", mode="past"))
+    assert talk.triples() == {("user", "does", "keep bees")}
+
+
+def test_the_end_of_a_job_ends_its_workplace(talk):
+    _tell(talk, triple(ME, "job", "a cook"), triple(ME, "employer", "Nando's"))
+    _tell(talk, triple(ME, "job", WHICHEVER, mode="past"))
+    assert not talk.triples()
+
+
+def test_the_note_says_when_a_fact_is_past(talk):
+    (change,) = _tell(talk, triple(ME, "home", "Madrid", mode="past"))
+    assert change.note == "Remembered, as past: I live in Madrid."
+
+
+def test_a_childhood_pet_does_not_rename_the_present_one(talk):
+    talk.say("I have a cat called Soot.")
+    talk.say("As a child I had a cat named Marmalade.")
+    answer = talk.say("What is my cat called?")
+    assert "Soot" in answer
+    assert "Marmalade" not in answer
+
+
+def test_namesakes_are_told_apart_by_how_they_are_described(talk):
+    talk.say("My colleague Mike loves sushi.")
+    talk.say("My uncle Mike loves brisket.")
+    assert "sushi" in talk.say("What food does Mike from work love?")
+    assert "brisket" in talk.say("What food does Mike love?")
+
+
+@pytest.mark.model
+def test_speaking_to_the_persona_by_name_does_not_name_me(talk):
+    for text in ("I'm back Ada", "night Ada", "its me again Ada", "hey ada im home"):
+        talk.say(text)
+    assert not talk.facts("name")
+    talk.say("my name is Ada")
+    assert ("user", "name", "Ada") in talk.triples()
