@@ -19,13 +19,19 @@ _SCALES = ":scales"
 _RUNTIME = "com.microsoft"
 
 
-def save(network: Network, file: Path, notes: Mapping[str, Any]) -> None:
-    weights = {}
+def save(network: Network, file: Path, notes: Mapping[str, Any], *, dither: bool = False) -> None:
+    """`dither` is for a network that was loaded from such a file and trained a little.
+
+    Its weights have moved by less than a step, so rounding to the nearest would put them back.
+    Rounding at random keeps the change on average.
+    """
+    weights, rng = {}, np.random.default_rng(0)
     for name, tensor in network.state_dict().items():
         weight = tensor.float().cpu().numpy()
         if name.startswith("layers") and weight.ndim == 2:
             scales = weights[name + _SCALES] = np.abs(weight).max(1) / _LARGEST + 1e-12
-            weight = np.round(weight.T / scales).astype(np.int8)
+            noise = rng.uniform(-0.5, 0.5, weight.T.shape) if dither else 0
+            weight = np.round(weight.T / scales + noise).astype(np.int8)
         weights[name] = weight
     weights |= {"zero": np.array([0]), "one": np.array([1]), "two": np.array([2])}
     real, whole = onnx.TensorProto.FLOAT, onnx.TensorProto.INT32

@@ -90,7 +90,7 @@ def main(
         rate=rate,
         batch_size=batch_size,
     )
-    files.save(network, out, heads)
+    files.save(network, out, heads, dither=start_from is not None)
 
 
 if __name__ == "__main__":

@@ -29,8 +29,8 @@ from training.knowledge.tagger.sheets import TEST_SHEET, TUNING_SHEET
 
 _SHARES = {"plain": 0.63, "told": 0.12, "framed": 0.1, "answer": 0.03, "change": 0.12}
 _REWORDINGS = 2
-_REAL_REVISED, _MADE_UP_REVISED = 0.2, 0.15
-"""The shares of what it knows that a further lesson goes over again."""
+_MADE_UP_REVISED = 0.15
+"""The share of what it knows that a further lesson goes over again."""
 _SWAPPED = {"name": "$Name", "named": "$Name", "home": "$city", "origin": "$city", "age": "$age"}
 _SWAPPED |= {"upbringing": "$city", "job": "a $job", "employer": "$employer", "likes": "$liked"}
 _OTHER_LANGUAGES = Path(__file__).parents[2] / "danger" / "examples"
@@ -44,7 +44,7 @@ def examples(count: int, rng: random.Random) -> tuple[list[Example], list[Exampl
     real = list(filter(None, map(as_example, turns)))
     singles = [one for example in real for one in _sentences(example)]
     telling = [one for one in singles if _holds_a_fact(one)]
-    talk = [one for one in singles if not _holds_a_fact(one) and len(one.words) < 20]
+    talk = [one for one in singles if one.whole and not _holds_a_fact(one) and len(one.words) < 20]
     print(f"{len(real)} of {len(turns)} real turns, with {len(telling)} sentences that hold facts")
 
     reworded = (_with_other_values(turn, grammar) for turn in turns * _REWORDINGS if turn.triples)
@@ -157,9 +157,9 @@ def main(file: Path, made_up: int, seed: int, further: bool) -> None:
     rng = random.Random(seed)
     real, invented = examples(made_up, rng)
     if further:
-        real = rng.sample(real, round(len(real) * _REAL_REVISED))
         judged = zip(invented, _misread(invented), strict=True)
         invented = [one for one, wrong in judged if wrong or rng.random() < _MADE_UP_REVISED]
+        real = rng.sample(real, min(len(real), len(invented) // 2))
     print(f"{len(real)} examples from real turns, and {len(invented)} made up")
     write_examples(real + invented, file)
 

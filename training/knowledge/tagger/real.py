@@ -18,6 +18,8 @@ from training.knowledge.tagger.sheets import sheets
 
 LABELS = Path(__file__).parents[1] / "labels"
 _MARKS = {"!play": "joke", "!paste": "pasted", "!foreign": "foreign"}
+_KIDDING = re.compile(r"\b(kidding|joking|jk)\b", re.IGNORECASE)
+"""The labels do not mark what is taken back, so such a turn's meaning is left open."""
 _OWNING = {"my", "our", "his", "her", "their", "its", "your"}
 _JOINING = {"and", "but", "so", "because", "cause", "though", "although", "then", "plus"}
 _SUBJECTS = {"i", "im", "ive", "we", "he", "she"}
@@ -65,7 +67,8 @@ def as_example(turn: Turn) -> Example | None:
     if not all(map(labelling.add, turn.triples)):
         return None
     # People's jokes at each other are too unlike a false claim to teach what one is.
-    whole = {} if turn.meaning == "joke" else {"meaning": turn.meaning}
+    is_open = turn.meaning == "joke" or _KIDDING.search(turn.text)
+    whole = {} if is_open else {"meaning": turn.meaning}
     return Example(turn.text, labelling.words, whole, turn.before)
 
 
