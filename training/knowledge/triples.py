@@ -25,7 +25,7 @@ from training.knowledge.tagger.real import labelled_sheets
 from training.knowledge.tagger.sheets import TEST_SHEET, TUNING_SHEET, shuffled
 from training.trial import Trial, trial
 
-_CHATS = {"chitchat": 40, "gapchat": 10}
+_CHATS = {"chitchat": 80, "gapchat": 20}
 _FEWEST_TURNS, _SUMMARIES = 15, 300
 
 

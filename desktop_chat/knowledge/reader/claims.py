@@ -37,7 +37,7 @@ from desktop_chat.knowledge.reader.values import WHICHEVER, checked_triple
 
 SURE = 0.6
 """Below this a span gives no triple that could replace another."""
-_SURE_TO_ADD = 0.5
+_SURE_TO_ADD = _SURE_OF_ENDING = 0.5
 _SURE_OF_STATEMENT = 0.8
 _ADDING = {name for name, one in relations().items() if not one.single} - {"is"}
 _COUPLED = ("married", "engaged", "in a relationship")
@@ -114,7 +114,7 @@ def find_claims(
         subject = referents.subject_of(clause)
         said = _standing_alone(referents, clause, subject)
         for span in clause.endings:
-            if min(span.confidence, span.lasting) >= SURE:
+            if span.confidence >= _SURE_OF_ENDING:
                 claims += [replace(c, confidence=span.confidence) for c in _ended(referents, span)]
         told = False
         for span in clause.spans:
@@ -167,7 +167,7 @@ def _ended(referents: Referents, span: Span) -> list[Claim]:
         return [triple(owner, span.relation, WHICHEVER, mode="past")]
     gone = [owner.node] if span.relation == "has" else []
     status = []
-    if span.relation == "partner":
+    if span.relation in ("partner", "status"):
         gone = belongings(db, owner, "partner", lost=False)
         status = [fact for fact in facts_of(db, owner, "status") if fact.value in _COUPLED]
     had = [fact for node in gone for fact in introductions(db, owner.persona_id, node)]

@@ -22,7 +22,7 @@ from desktop_chat.knowledge.english.words import (
 MAX_SENTENCES = 60
 """Of a message. The rest is saved and searchable, but not read for facts."""
 _WORDS_AT_ONCE = 70
-_SURE_OF_MEANING = 0.8
+_SURE_OF_MEANING = 0.7
 _IN_A_SPAN, _MAY_LAST = 0.4, 0.3
 _ALIKE = (("job", "is_a"), ("likes", "hobby"), ("home", "dwelling"))
 """Doubt between these is no doubt about the fact."""
@@ -211,10 +211,6 @@ class _Piece:
                 spans[best], own[start]
             ):
                 own[start].subject = spans[best]
-        for span in own.values():
-            if span.relation == "of" and span.before == "and" and span.subject:
-                # Both are mine, in "my mum and dad".
-                span.subject = span.subject.subject or span.subject
         values = [span for span in own.values() if span.mode != "over"]
         endings = [span for span in own.values() if span.mode == "over"]
         return Clause(text, kind, confidence, opens_sentence, values, lasting, endings)

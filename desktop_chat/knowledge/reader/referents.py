@@ -110,8 +110,7 @@ class Referents:
             earlier = [one for one in clause.mentions if one.start < span.start]
             if earlier and clause.kind == "statement" and span.relation not in ("of", "named"):
                 return list(filter(None, [self.subject_of(replace(clause, spans=earlier))]))
-            is_stray = span.relation in ("is", "is_a") and is_pronoun(first_word(clause.text))
-            return [] if is_stray else [self._unsaid]
+            return [self._unsaid]
         subject, joined = span.subject, []
         if subject.before == "and" and subject.relation == "of":  # "my mum and dad"
             joined = [
@@ -141,8 +140,6 @@ class Referents:
         return self._found[span]
 
     def by_name(self, name: str) -> Entity | None:
-        if len(words(name)) > 1 and lexicon().is_ordinary(words(name)[-1]) and name.islower():
-            return None
         typed = value_gist("name", name)
         # "Beas birthday" lacks only its apostrophe.
         for key in dict.fromkeys([typed, typed.removesuffix("s")]):
@@ -184,7 +181,7 @@ class Referents:
     def _unowned(self, span: Span) -> Entity | None:
         """A name not met before, or a kind: "Zed", "a wug"."""
         text, noun = span.text, Node(noun_phrase(span.text))
-        if span.before == "the" or relation_for_noun(noun) or noun in listed("thing"):
+        if span.before == "the" or relation_for_noun(noun):
             return None
         scope = self.me.persona_id
         if span.before in ("a", "an", "every"):

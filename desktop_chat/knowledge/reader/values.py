@@ -54,7 +54,7 @@ def checked_triple(
     if found == ["there"] or relation_for_noun(value) == relation:
         return relation, WHICHEVER
     takes = relation_named(relation).takes
-    if takes != "name" and _says_nothing_alone(value):
+    if takes != "name" and listed("vague").issuperset(content_words(value)):
         return None
     if relation == FAVOURITE:
         return "likes", value
@@ -75,14 +75,6 @@ def value_type(value: str) -> str:
     if is_a(value, "colour"):
         return "colour"
     return "quality" if lexicon().modifiers.intersection(words(value)[-1:]) else "name"
-
-
-def _says_nothing_alone(value: str) -> bool:
-    """It points outside itself, or breaks off."""
-    found = words(value)
-    if not set(content_words(value)) - listed("vague") or found[-1] in listed("unfinished"):
-        return True
-    return not listed("pointing").isdisjoint((found[0], found[-1]))
 
 
 def _name(told: _Told) -> Triple | None:
@@ -139,13 +131,11 @@ def _kind(told: _Told) -> Triple | None:
 
 def _description(told: _Told) -> Triple | None:
     relation, value = told.relation, told.value
-    if relation != "is":
-        relation = "time" if is_time(value) else relation
     if relation == "place" and (is_person(told.entity.noun) or told.entity.name):
         town = value.removeprefix("in ")
         if town != value and is_place_name(town):
             return "home", as_name(town)
-    return None if told.entity.is_root and relation != "is" else (relation, value)
+    return None if told.entity.is_root else (relation, value)
 
 
 def _verb_phrase(told: _Told) -> str:

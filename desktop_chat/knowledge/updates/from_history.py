@@ -12,7 +12,7 @@ from desktop_chat.core.records import Persona, SavedMessage
 from desktop_chat.knowledge.english.words import listed, words
 from desktop_chat.knowledge.erasure.tombstones import Erased
 from desktop_chat.knowledge.reader.claims import Claim, find_claims
-from desktop_chat.knowledge.reader.clauses import read_many
+from desktop_chat.knowledge.reader.clauses import Clause, read_many
 from desktop_chat.knowledge.reader.referents import Referents
 from desktop_chat.knowledge.updates.settle import Telling, settle
 from desktop_chat.store.database import transaction
@@ -22,11 +22,13 @@ _LONGEST_MESSAGE = 80
 _CHUNK = 250
 _SURE = 0.96
 """Higher than in chat, where the user sees each fact as it is learned."""
+_SURE_OF_IMPORT, _SURE_OF_CLAUSE = 0.98, 0.75
+"""Talk between two people is the hardest to read. These were set on the tuning chats."""
 
 
-def is_biographical(claim: Claim) -> bool:
+def is_biographical(claim: Claim, least: float = _SURE) -> bool:
     """A sure triple, and not of where a thing is or when something happens."""
-    return claim.confidence >= _SURE and claim.fact.relation not in (None, "place", "time")
+    return claim.confidence >= least and claim.fact.relation not in (None, "place", "time")
 
 
 def mine_history(
@@ -46,8 +48,7 @@ def mine_history(
                 speaker = USER if message.role == "user" else PERSONA
                 claims = [
                     replace(claim, fact=replace(claim.fact, imported_for=persona.id))
-                    for claim in find_claims(Referents(db, persona, speaker=speaker), clauses)
-                    if is_biographical(claim) and claim.fact.node.is_within(speaker)
+                    for claim in _surest(Referents(db, persona, speaker=speaker), clauses)
                 ]
                 if claims and meaning == "earnest":
                     time = message.time or datetime.now()
@@ -55,6 +56,18 @@ def mine_history(
                     changes += settle(db, _discreet(claims, messages, at, erased), telling)
         progress(min(1, (start + _CHUNK) / len(chosen)))
     return changes
+
+
+def _surest(referents: Referents, clauses: Sequence[Clause]) -> list[Claim]:
+    """Of the speaker and what is theirs."""
+    return [
+        claim
+        for clause in clauses
+        for claim in find_claims(referents, [clause])
+        if is_biographical(claim, _SURE_OF_IMPORT)
+        and clause.lasting >= _SURE_OF_CLAUSE
+        and claim.fact.node.is_within(referents.me.node)
+    ]
 
 
 def _discreet(

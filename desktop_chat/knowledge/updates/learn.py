@@ -40,7 +40,8 @@ def learn_from_message(
         return []
     takes_back = reading_of(text, turn_before(history)).meaning == "takes_back"
     changes = take_back(db, history, text) if takes_back else []
-    claims = claims_in(referents, text)
+    unsaid = {change.fact.text for change in changes}  # Naming the joke does not tell it again.
+    claims = [claim for claim in claims_in(referents, text) if claim.fact.text not in unsaid]
     before = just_told(referents) if claims and has_word(text, "retracting") else []
     telling = Telling("chat", text, message.time or datetime.now(), message.id, before)
     return changes + settle(db, claims + ended_by(referents, index, text, claims), telling)
