@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from urllib.parse import quote
 
-from desktop_chat.core.facts import PERSONA, USER, Edge, Fact
+from desktop_chat.core.facts import PERSONA, USER, Edge, Fact, Node
 from desktop_chat.knowledge.english.lexicon import ontology_file
 
 _PREFIXES = """@prefix : <urn:desktop-chat:> .
@@ -28,7 +28,7 @@ def as_edges(facts: Sequence[Fact], persona_name: str) -> list[Edge]:
         source = labels[fact.persona_id, fact.node]
         if fact.current and fact.relation and fact.value and fact.value != source:
             label = fact.relation.replace("_", " ")
-            target = labels.get((fact.persona_id, fact.value_node or ""), fact.value)
+            target = labels.get((fact.persona_id, fact.value_node or Node()), fact.value)
             if fact.value_node and target.lower() not in fact.value.lower():
                 label = f"has {fact.value}"
             if not fact.positive:
