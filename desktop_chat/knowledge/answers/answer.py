@@ -203,7 +203,7 @@ class Answering:
                 entity = next(iter(self._referents.entities(span)), None)
                 if entity and not entity.is_root and entity.persona_id is None:
                     called = entity.label if is_pronoun(span.text) else span.text
-                    for name in names_of(self._db, None, entity.node)[:1]:
+                    for name in names_of(self._db, None, entity.node):
                         is_said = fold(name.value or "") in fold(f"{text} {called}")
                         called += "" if is_said else f" {name.value}"
                     spelt = spelt[: span.start] + called + spelt[span.start + len(span.text) :]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from desktop_chat.core.facts import Fact, is_one_of_several
+from desktop_chat.core.facts import Fact, Node
 from desktop_chat.knowledge.english.sentences import fill, possessive, sentence, with_article
 from desktop_chat.knowledge.english.words import (
     content_words,
@@ -16,7 +16,13 @@ from desktop_chat.knowledge.english.words import (
     noun_phrase,
     words,
 )
-from desktop_chat.knowledge.graph.entities import Entity, belongings
+from desktop_chat.knowledge.graph.entities import (
+    Entity,
+    belongings,
+    facts_of,
+    holding,
+    introductions,
+)
 from desktop_chat.knowledge.graph.ontology import (
     DESCRIBING,
     is_person,
@@ -27,13 +33,14 @@ from desktop_chat.knowledge.graph.ontology import (
 )
 from desktop_chat.knowledge.reader.clauses import Clause, Span
 from desktop_chat.knowledge.reader.referents import Referents
-from desktop_chat.knowledge.reader.values import checked_triple
+from desktop_chat.knowledge.reader.values import WHICHEVER, checked_triple
 
 SURE = 0.6
 """Below this a span gives no triple that could replace another."""
-_SURE_TO_ADD = 0.5
+_SURE_TO_ADD = _SURE_OF_ENDING = 0.5
 _SURE_OF_STATEMENT = 0.8
 _ADDING = {name for name, one in relations().items() if not one.single} - {"is"}
+_COUPLED = ("married", "engaged", "in a relationship")
 _COUNTED = ("has", "is_a", "job", "drives", "employer", "dwelling")
 
 
@@ -52,7 +59,7 @@ def triple(entity: Entity, relation: str, value: str, said: str = "", mode: str 
     says, label = relation_named(relation).says, entity.label
     if relation == "name" and entity.plural:
         says = "one of {S} is called {V}"
-    elif relation != "name" and is_one_of_several(entity.node):
+    elif relation != "name" and entity.node.is_one_of_several:
         label = entity.name or label
     positive = mode != "no"
     text = sentence(fill(says, label, entity.plural, positive, R=relation, V=value))
@@ -68,7 +75,7 @@ def triple(entity: Entity, relation: str, value: str, said: str = "", mode: str 
     return Claim(fact, past=mode == "past", beside=relation == "name" and entity.plural)
 
 
-def having(owner: Entity, value: str, node: str, said: str = "", mode: str = "yes") -> Claim:
+def having(owner: Entity, value: str, node: Node, said: str = "", mode: str = "yes") -> Claim:
     claim = triple(owner, "has", value, said, mode)
     return claim if mode == "no" else replace(claim, fact=replace(claim.fact, value_node=node))
 
@@ -106,6 +113,9 @@ def find_claims(
             continue
         subject = referents.subject_of(clause)
         said = _standing_alone(referents, clause, subject)
+        for span in clause.endings:
+            if span.confidence >= _SURE_OF_ENDING:
+                claims += [replace(c, confidence=span.confidence) for c in _ended(referents, span)]
         told = False
         for span in clause.spans:
             # That I have a mum lasts, though "my mum rang" does not.
@@ -128,11 +138,7 @@ def _triples(referents: Referents, span: Span, said: str) -> Iterator[Claim]:
         return
     owners, relation = subject_and_relation(referents, span)
     value, mode = span.text, span.mode
-    if (relation, mode) == ("likes", "past") and has_word(said, "disliking"):
-        return  # A span has one mode, so a past dislike has no triple.
-    if (relation, span.before) in (("job", "in"), ("likes", "to")):
-        value = f"{span.before} {value}"
-    elif relation in _COUNTED and span.before in ("a", "an", "my") and not is_plural(value):
+    if relation in _COUNTED and span.before in ("a", "an", "my") and not is_plural(value):
         value = with_article(value)
     if relation in ("job", "is_a") and len(owners) > 1 and is_plural(value):
         value = with_article(noun_phrase(value))  # "We're both teachers."
@@ -151,6 +157,23 @@ def _triples(referents: Referents, span: Span, said: str) -> Iterator[Claim]:
                 yield triple(owner, *checked, said, "yes" if checked[0] == "did" else mode)
 
 
+def _ended(referents: Referents, span: Span) -> list[Claim]:
+    """What is over: the subject's job, studies, place or partner, or with `has` the subject."""
+    db, owners = referents.db, referents.owners(span)
+    if len(owners) != 1:
+        return []  # It does not say which of two sisters.
+    (owner,) = owners
+    if span.relation in ("job", "studies", "place"):
+        return [triple(owner, span.relation, WHICHEVER, mode="past")]
+    gone = [owner.node] if span.relation == "has" else []
+    status = []
+    if span.relation in ("partner", "status"):
+        gone = belongings(db, owner, "partner", lost=False)
+        status = [fact for fact in facts_of(db, owner, "status") if fact.value in _COUPLED]
+    had = [fact for node in gone for fact in introductions(db, owner.persona_id, node)]
+    return [Claim(fact, past=True) for fact in holding(had + status)]
+
+
 def _other_names(referents: Referents, owner: Entity, span: Span) -> Iterator[Claim]:
     """A name in passing does not keep its clause, since what that says may be retired."""
     names = [span.text]
@@ -164,7 +187,7 @@ def _other_names(referents: Referents, owner: Entity, span: Span) -> Iterator[Cl
 
 
 def _partnership(referents: Referents, owner: Entity, span: Span, said: str) -> Iterator[Claim]:
-    node = next(iter(belongings(referents.db, owner, "partner")), f"{owner.node}/partner")
+    node = next(iter(belongings(referents.db, owner, "partner")), owner.node.owning("partner"))
     partner = owner.owning(node, "partner")
     if checked := checked_triple(partner, "name", span.text, said):
         yield from implied_by(owner, partner, span.mode)

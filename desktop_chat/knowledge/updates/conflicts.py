@@ -2,7 +2,7 @@
 
 from sqlite_utils import Database
 
-from desktop_chat.core.facts import PERSONA, USER, Fact, node_noun, node_owner
+from desktop_chat.core.facts import PERSONA, USER, Fact
 from desktop_chat.knowledge.english.lexicon import lexicon
 from desktop_chat.knowledge.english.words import (
     content_words,
@@ -13,13 +13,14 @@ from desktop_chat.knowledge.english.words import (
 )
 from desktop_chat.knowledge.graph.entities import introductions
 from desktop_chat.knowledge.graph.ontology import (
+    TASTES,
     is_being,
     means_the_same,
     relation_named,
     value_gist,
 )
 from desktop_chat.knowledge.reader.claims import Claim
-from desktop_chat.knowledge.reader.values import value_type
+from desktop_chat.knowledge.reader.values import WHICHEVER, value_type
 from desktop_chat.store import facts as store
 
 
@@ -43,7 +44,12 @@ def conflicts(db: Database, claim: Claim, message: str = "") -> list[Fact]:
     if fact.relation is None or fact.value is None or claim.beside:
         return []
     denies = claim.past or not fact.positive
-    relations = [fact.relation, *(relation_named(fact.relation).denies if denies else [])]
+    relation = relation_named(fact.relation)
+    relations = [fact.relation]
+    if denies:
+        relations += relation.ends if fact.value == WHICHEVER else relation.denies
+    if claim.past and fact.value != WHICHEVER and fact.relation in (*TASTES, "studies"):
+        relations.append("does")  # Giving up coffee ends drinking it.
     stored = store.facts_with_value(db, fact.persona_id, fact.relation, gist(fact.value), fact.node)
     if denies or fact.relation != "likes":
         stored += store.facts_about(db, fact.persona_id, [fact.node], relations)
@@ -54,7 +60,7 @@ def conflicts(db: Database, claim: Claim, message: str = "") -> list[Fact]:
 def _is_denied(new: Fact, old: Fact, message: str) -> bool:
     if new.value_node and old.value_node:
         return old.value_node == new.value_node
-    return old.positive and (not new.value or _covers(new, old))
+    return new.id == old.id or (old.positive and (new.value == WHICHEVER or _covers(new, old)))
 
 
 def _is_displaced(new: Fact, old: Fact, message: str) -> bool:
@@ -64,11 +70,11 @@ def _is_displaced(new: Fact, old: Fact, message: str) -> bool:
     if new.relation == "is":
         if new.node in (USER, PERSONA):
             return False
-        is_thing = not is_being(node_noun(new.node))
+        is_thing = not is_being(new.node.noun)
         types = {value_type(value), value_type(known)}
         return types in ({"number"}, {"colour"}) or (is_thing and types <= {"name", "number"})
     if new.relation == "is_a":
-        return bool(node_owner(new.node)) and has_word(message, "correcting", "changing")
+        return bool(new.node.owner) and has_word(message, "correcting", "changing")
     if not relation_named(new.relation or "").single:
         return False
     if new.relation in ("job", "employer") and has_word(message, "adding"):

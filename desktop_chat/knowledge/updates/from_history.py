@@ -13,7 +13,7 @@ from desktop_chat.core.records import Persona, SavedMessage
 from desktop_chat.knowledge.english.words import listed, words
 from desktop_chat.knowledge.erasure.tombstones import Erased
 from desktop_chat.knowledge.reader.claims import Claim, find_claims
-from desktop_chat.knowledge.reader.clauses import Reading, read_many
+from desktop_chat.knowledge.reader.clauses import Clause, Reading, read_many
 from desktop_chat.knowledge.reader.referents import Referents
 from desktop_chat.knowledge.updates.settle import Telling, settle
 from desktop_chat.store.database import transaction
@@ -24,11 +24,13 @@ _CHUNK = 125
 _READERS = 2
 _SURE = 0.96
 """Higher than in chat, where the user sees each fact as it is learned."""
+_SURE_OF_IMPORT, _SURE_OF_CLAUSE = 0.98, 0.75
+"""Talk between two people is the hardest to read. These were set on the tuning chats."""
 
 
-def is_biographical(claim: Claim) -> bool:
+def is_biographical(claim: Claim, least: float = _SURE) -> bool:
     """A sure triple, and not of where a thing is or when something happens."""
-    return claim.confidence >= _SURE and claim.fact.relation not in (None, "place", "time")
+    return claim.confidence >= least and claim.fact.relation not in (None, "place", "time")
 
 
 def mine_history(
@@ -47,8 +49,7 @@ def mine_history(
                 speaker = USER if message.role == "user" else PERSONA
                 claims = [
                     replace(claim, fact=replace(claim.fact, imported_for=persona.id))
-                    for claim in find_claims(Referents(db, persona, speaker=speaker), clauses)
-                    if is_biographical(claim) and claim.fact.node.partition("/")[0] == speaker
+                    for claim in _surest(Referents(db, persona, speaker=speaker), clauses)
                 ]
                 if claims and meaning == "earnest":
                     time = message.time or datetime.now()
@@ -65,6 +66,18 @@ def _read_ahead(
     texts = [[(messages[at].text, _turn_before(messages, at)) for at in chunk] for chunk in chunks]
     with ThreadPoolExecutor(_READERS) as readers:
         yield from zip(chunks, readers.map(read_many, texts), strict=True)
+
+
+def _surest(referents: Referents, clauses: Sequence[Clause]) -> list[Claim]:
+    """Of the speaker and what is theirs."""
+    return [
+        claim
+        for clause in clauses
+        for claim in find_claims(referents, [clause])
+        if is_biographical(claim, _SURE_OF_IMPORT)
+        and clause.lasting >= _SURE_OF_CLAUSE
+        and claim.fact.node.is_within(referents.me.node)
+    ]
 
 
 def _discreet(

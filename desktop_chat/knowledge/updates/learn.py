@@ -7,7 +7,7 @@ from datetime import datetime
 
 from sqlite_utils import Database
 
-from desktop_chat.core.facts import PERSONA, USER, Change, Fact
+from desktop_chat.core.facts import PERSONA, USER, Change, Fact, Node
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
 from desktop_chat.core.text import is_latin
 from desktop_chat.knowledge.english.sentences import inside_sentence, phrase, sentence, swap_persons
@@ -21,7 +21,7 @@ from desktop_chat.knowledge.reader.short_answers import fragment_claims, just_to
 from desktop_chat.knowledge.updates.endings import ended_by
 from desktop_chat.knowledge.updates.from_history import is_biographical
 from desktop_chat.knowledge.updates.play import is_play, take_back, turn_before
-from desktop_chat.knowledge.updates.settle import Telling, retire, settle
+from desktop_chat.knowledge.updates.settle import Telling, settle
 from desktop_chat.store.conversations import mark_message
 
 _RELEVANT = 0.45
@@ -38,22 +38,13 @@ def learn_from_message(
     if is_play([*history, message]):
         mark_message(db, message.id, "play")
         return []
-    reading = reading_of(text, turn_before(history))
-    changes = take_back(db, history) if reading.meaning == "takes_back" else []
-    claims = [
-        c for c in claims_in(referents, text) if not _is_addressing(c, referents.persona, text)
-    ]
-    ended = ended_by(referents, index, text, reading.clauses)
+    takes_back = reading_of(text, turn_before(history)).meaning == "takes_back"
+    changes = take_back(db, history, text) if takes_back else []
+    unsaid = {change.fact.text for change in changes}  # Naming the joke does not tell it again.
+    claims = [claim for claim in claims_in(referents, text) if claim.fact.text not in unsaid]
     before = just_told(referents) if claims and has_word(text, "retracting") else []
     telling = Telling("chat", text, message.time or datetime.now(), message.id, before)
-    return changes + settle(db, claims, telling) + retire(db, ended, claims, telling)
-
-
-def _is_addressing(claim: Claim, persona: Persona, text: str) -> bool:
-    """The persona's name is a greeting or a goodbye, unless the user gives it as their name."""
-    fact = claim.fact
-    is_name = (fact.node, fact.relation) == (USER, "name") and "name" not in text.lower()
-    return is_name and persona.name.lower() in (fact.value or "").lower().split()
+    return changes + settle(db, claims + ended_by(referents, index, text, claims), telling)
 
 
 def claims_in(referents: Referents, text: str) -> list[Claim]:
@@ -83,7 +74,7 @@ def learn_from_reply(db: Database, persona: Persona, reply: SavedMessage) -> lis
     return settle(db, own, Telling("reply", reply.text, datetime.now(), reply.id)) if own else []
 
 
-def learn_typed(db: Database, persona: Persona, text: str, about: str) -> list[Change]:
+def learn_typed(db: Database, persona: Persona, text: str, about: Node) -> list[Change]:
     referents = Referents(db, persona, speaker=about)
     if about == PERSONA and not has_word(text, "first_person"):
         referents.describe_self()
