@@ -11,6 +11,7 @@ from desktop_chat.chat.safety.tone import cheers_in_doubt
 from desktop_chat.chat.turn.agenda_ways import answer_from_agenda, confirm_a_plan, greet
 from desktop_chat.chat.turn.free_talk import admit_not_reading, leaks, second_try, write
 from desktop_chat.chat.turn.larger_ways import knowing, reworded, talk
+from desktop_chat.chat.turn.life_ways import enlivened
 from desktop_chat.chat.turn.likeness import in_english
 from desktop_chat.chat.turn.moment import Moment, Way
 from desktop_chat.chat.turn.own_words import in_own_words, make_own_small_talk, repeat_a_real_reply
@@ -160,7 +161,7 @@ WAYS: tuple[Way, ...] = (
     tactful(styled(confirm_a_plan)),
     styled(answer_from_agenda),
     reminisce,
-    reworded(answer_from_memory),
+    reworded(enlivened(answer_from_memory)),
     second_try(talk_freely),
     make_own_small_talk,
     tactful(make_small_talk),

@@ -4,11 +4,13 @@ import functools
 from collections.abc import Collection, Sequence
 
 from desktop_chat.chat.personas.starters import shipped_starters
-from desktop_chat.chat.writing.written import stems
+from desktop_chat.chat.writing.written import nearest, stems
 from desktop_chat.core import paths
 from desktop_chat.models.encoders.minilm import shared_encoder
+from desktop_chat.models.listener import listen
 
 _BEARS_ON = 0.35
+_SAME_QUESTION = 0.95
 _FOLLOW_UP_WORDS = 5
 _FRAME = stems("have named name like love enjoy hate play live work don years old study grew long")
 """Words of the starters' facts that do not say which fact it is."""
@@ -24,6 +26,16 @@ class Life:
     def still_true(self, text: str) -> bool:
         """It touches on no fact that the user has edited or erased."""
         return self._outdated.isdisjoint([*stems(text), *text.strip(".").split()])
+
+    def tells(self, fact: str) -> bool:
+        """Whether the fact has no word that the backstory lacks."""
+        return stems(fact) - _FRAME <= stems(" ".join(backstory(self._voice)))
+
+    def answers(self, turns: Sequence[str]) -> list[str]:
+        """The replies that were written for this very question."""
+        found = nearest(listen(turns), turns[-1:], self._voice, with_life=True)
+        same = (one.text for one in found if one.is_life and one.message >= _SAME_QUESTION)
+        return list(filter(self.still_true, same))
 
     def bearing_on(self, turns: Sequence[str], limit: int) -> list[str]:
         """The backstory's sentences that are nearest to the message, if near at all."""

@@ -57,11 +57,15 @@ class Pool:
             # An answer to a question tells of a taste or a past, which would be made up.
             found, answers = iter(()) if asks(self.turns[-1]) else found, iter(())
         near = (
-            Candidate(one.text, "life" if one.is_life else "near", *one.signs)
+            Candidate(
+                one.text, "life" if one.is_life else "near", one.nearness, one.scene, one.message
+            )
             for one in found
             if not one.is_life or still_true(one.text)
         )
-        general = (Candidate(one.text, "answer", *one.signs) for one in answers)
+        general = (
+            Candidate(one.text, "answer", one.nearness, one.scene, one.message) for one in answers
+        )
         stock = written.by_kind(heard, voice, self.keep, self.rng)
         kinds = (Candidate(text, "kind", chance) for text, chance in stock)
         whole = self._first(WRITTEN, near)

@@ -51,8 +51,11 @@ class _Index(NamedTuple):
 class Found(NamedTuple):
     text: str
     is_life: bool
-    signs: tuple[float, float, float]
-    """Its nearness in the listener's space, and the likeness of its scene and of its message."""
+    nearness: float
+    """In the listener's space."""
+    scene: float
+    message: float
+    """How like these are to the scene and the message that it was written for."""
 
 
 def stems(text: str) -> set[str]:
@@ -94,7 +97,7 @@ def _offered(
         text, _, needs = index.lines[row].partition("\t")
         if present.issuperset(needs.split()):
             worded = text if VOICES[index.voices[row]] == voice else in_voice(text, voice)
-            yield Found(worded, bool(index.lives[row]), tuple(its_signs))
+            yield Found(worded, bool(index.lives[row]), *its_signs)
 
 
 def by_kind(

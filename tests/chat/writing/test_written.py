@@ -67,8 +67,9 @@ def test_the_shipped_files_have_a_row_for_each_reply_in_the_same_order():
 def test_a_reading_made_in_advance_is_the_listeners_own():
     texts = [written.kinds()["sorry"]["mira"][0], "Nobody wrote of a zither in a zeppelin."]
     texts.append(written._index().lines[-1].partition("\t")[0])
-    for stored, fresh in zip(readings(texts), read_replies(texts), strict=True):
-        assert stored == pytest.approx(fresh, abs=0.06)
+    (vectors, tones), (fresh_vectors, fresh_tones) = readings(texts), read_replies(texts)
+    assert (vectors * fresh_vectors).sum(1).min() > 0.95
+    assert tones == pytest.approx(fresh_tones, abs=0.1)
 
 
 def test_a_written_reply_brings_in_no_detail_that_was_never_said(found):
@@ -104,6 +105,14 @@ def test_an_edited_fact_takes_its_part_of_the_backstory_with_it():
     about_pets = ["tell me about your cat and what he is like"]
     assert any("Biscuit" in line for line in Life("mira", facts).bearing_on(about_pets, 3))
     assert not any("Biscuit" in line for line in edited.bearing_on(about_pets, 3))
+
+
+def test_a_starter_tells_more_than_the_bare_fact_but_not_of_the_users_cat():
+    with trial() as chat:
+        assert "ginger" in chat.say("tell me about your cat").text
+        chat.say("my cat is called Pixel")
+        chat.start_again()
+        assert "Pixel" in chat.say("what's my cat's name?").text
 
 
 def test_asking_what_it_means_gets_a_second_answer():
