@@ -31,6 +31,7 @@ def serve(port: int | None, renew: tuple[Holder, ...], as_json: bool) -> None:
             access = renew_key(holder)
         _show(as_json, url_for(port), access)
         return
+    from desktop_chat.chat.larger.model import larger_model
     from desktop_chat.server.standalone import serving
 
     # So that a service manager's stop is as orderly as Ctrl+C, and the backup is renewed.
@@ -40,7 +41,9 @@ def serve(port: int | None, renew: tuple[Holder, ...], as_json: bool) -> None:
         if not as_json:
             note("Give a bot that others talk to the guest key, never your own. Ctrl+C stops.")
         while True:
-            time.sleep(60)
+            time.sleep(1)
+            if notice := larger_model.take_notice():
+                note(notice)
 
 
 def _show(as_json: bool, url: str, access: Access) -> None:

@@ -8,9 +8,11 @@ import openai
 import pytest
 from click.testing import CliRunner
 
+from desktop_chat.chat.larger.model import larger_model
 from desktop_chat.chat.personas.manage import create_persona
 from desktop_chat.chat.user_data.folder import erase_everything
 from desktop_chat.cli.main import cli
+from desktop_chat.core.settings import MODEL_VARIABLE
 from desktop_chat.server import guard
 from desktop_chat.server.access import access_file, change_access, load_access
 
@@ -137,3 +139,15 @@ def test_the_command_says_where_it_listens_and_keeps_its_keys(pytestconfig):
     if os.name == "posix":
         assert server.returncode == 0
         assert access_file().stat().st_mode & 0o777 == 0o600
+
+
+def test_a_failure_of_the_larger_model_is_kept_for_the_user_to_hear(
+    guests, mine, monkeypatch, tmp_path
+):
+    monkeypatch.setenv(MODEL_VARIABLE, str(tmp_path / "gone.gguf"))
+    try:
+        for chat in (guests(), mine()):
+            assert "gone.gguf" not in chat.say("The bus was late again this morning")
+        assert "gone.gguf is missing" in larger_model.take_notice()
+    finally:
+        larger_model.stop()

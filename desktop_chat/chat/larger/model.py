@@ -1,7 +1,8 @@
 """The one larger model that every conversation in this process shares."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from desktop_chat.core.logs import log_failure
@@ -19,6 +20,7 @@ class LargerModel:
         self._lock = threading.Lock()
         self._file: Path | None = None
         self._notice = ""
+        self._is_holding_notice = False
         self.runtime: Runtime | None = None
 
     def write(self, file: Path, request: Request) -> list[Draft]:
@@ -34,8 +36,19 @@ class LargerModel:
 
     def take_notice(self) -> str:
         """What the user has yet to be told of a failure."""
+        if self._is_holding_notice:
+            return ""
         notice, self._notice = self._notice, ""
         return notice
+
+    @contextmanager
+    def holding_notice(self) -> Iterator[None]:
+        """For a turn that has nowhere to show one. It is kept for whoever asks next."""
+        self._is_holding_notice = True
+        try:
+            yield
+        finally:
+            self._is_holding_notice = False
 
     def stop(self) -> None:
         """Free its memory, and forget any failure."""

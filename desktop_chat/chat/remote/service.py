@@ -1,5 +1,6 @@
 """The one door for other apps."""
 
+from desktop_chat.chat.larger.model import larger_model
 from desktop_chat.chat.remote.chores import do_chore, is_chore
 from desktop_chat.chat.remote.guests import Guests
 from desktop_chat.chat.remote.owner import Owner
@@ -16,6 +17,7 @@ class Remote:
         self._companion = companion
         self._owner, self._guests = Owner(companion), Guests(companion)
 
+    @larger_model.holding_notice()
     def answer(self, persona: Persona, request: Request) -> str:
         transcript = request.transcript
         self._companion.settings = load_settings()  # The window may have changed them.
