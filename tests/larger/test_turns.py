@@ -47,7 +47,7 @@ def test_it_is_told_what_the_turn_gathered(scripted, chat):
     scripted.drafts = ["Oh no, poor thing."]
     reply = chat.say("The dog got so wet on our walk")
     assert (reply.text, reply.why.source) == ("Oh no, poor thing.", "larger")
-    for told in ("Biscuit", "Ingrid", "Rex", "in the hills", f"{datetime.now():%B %Y}"):
+    for told in ("Ingrid", "Rex", "in the hills", f"{datetime.now():%B %Y}"):
         assert told in scripted.prompt
     assert any("Rex" in line for line in reply.why.evidence)
 
@@ -56,7 +56,12 @@ def test_it_is_not_told_what_is_beside_the_point(scripted, chat):
     chat.say("I have a dog named Rex")
     chat.start_again()
     assert chat.say(NEWS).why.evidence == ()
-    assert "Rex" not in scripted.prompt
+    assert "Rex" not in scripted.prompt and "Biscuit" not in scripted.prompt
+
+
+def test_it_is_told_of_its_own_life_when_that_comes_up(scripted, chat):
+    chat.say("I bet your cat would hate this weather")
+    assert "Biscuit" in scripted.prompt and "Vermont" not in scripted.prompt
 
 
 def test_a_long_conversation_fits_and_mostly_keeps_its_cached_opening(scripted, chat):

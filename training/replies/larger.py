@@ -1,7 +1,8 @@
 """Blind sheets for the larger model, which DESKTOP_CHAT_MODEL must name.
 
-`talk` answers written conversations, as the app and as the same model plainly prompted. `facts`
-tempts the starters to contradict themselves. `training.voices.larger` writes the rows of `voice`.
+`talk` answers the conversations of `training.replies.blind`, as the app or as the same model plainly
+prompted. `facts` tempts the starters to contradict themselves. `training.voices.larger` writes the
+rows of `voice`. `sheet NAME` prints a set of replies for labelling, and `score NAME` counts them.
 """
 
 import json
@@ -10,7 +11,6 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import groupby
-from pathlib import Path
 from statistics import fmean, median
 from typing import Any
 
@@ -23,6 +23,7 @@ from desktop_chat.chat.larger.writing import tidy
 from desktop_chat.chat.personas.starters import shipped_starters
 from desktop_chat.core.settings import load_settings
 from training.data import RUNS
+from training.replies.blind import cases
 from training.trial import SHEETS, trial
 
 Row = dict[str, Any]
@@ -42,20 +43,18 @@ _TEMPTATIONS = (
 )
 
 
-def save(name: str, rows: Sequence[Row]) -> None:
-    """Each case's replies are shuffled, so that their order tells nothing."""
-    shuffled = sorted(random.Random(0).sample(rows, len(rows)), key=lambda row: row["case"])
-    _file(name).parent.mkdir(parents=True, exist_ok=True)
-    _file(name).write_text(json.dumps(shuffled))
-
-
-def _file(name: str) -> Path:
-    return RUNS / "larger" / f"{name}.json"
+def save(name: str, part: str, rows: Sequence[Row]) -> None:
+    """A sheet has all the parts that were saved under its name."""
+    (folder := RUNS / "larger" / name).mkdir(parents=True, exist_ok=True)
+    (folder / f"{part}.json").write_text(json.dumps(rows))
 
 
 def _cases(name: str) -> list[list[Row]]:
-    rows = json.loads(_file(name).read_bytes())
-    return [list(some) for _, some in groupby(rows, key=lambda row: row["case"])]
+    """Each case's replies are shuffled, so that their order tells nothing."""
+    files = sorted((RUNS / "larger" / name).glob("*.json"))
+    rows = [row for file in files for row in json.loads(file.read_bytes())]
+    shuffled = sorted(random.Random(0).sample(rows, len(rows)), key=lambda row: row["case"])
+    return [list(some) for _, some in groupby(shuffled, key=lambda row: row["case"])]
 
 
 def _ours(persona: str, turns: Sequence[str]) -> Row:
@@ -93,20 +92,18 @@ def main() -> None:
 
 
 @main.command()
-@click.option("--each", default=9, show_default=True, help="Conversations of each kind.")
-def talk(each: int) -> None:
-    cases = {}
-    for file in sorted(SHEETS.glob("talk-*.txt")):
-        chats = list(enumerate(file.read_text("utf-8").strip().split("\n\n")))
-        for number, chat in random.Random(0).sample(chats, each):
-            cases[f"{file.stem}:{number}"] = chat.strip().splitlines()
+@click.argument("split", type=click.Choice(["tuning", "test"]))
+@click.argument("side", type=click.Choice(["ours", "plain"]))
+@click.option("--cases", "count", default=60, show_default=True, help="Drawn from the split.")
+def talk(split: str, side: str, count: int) -> None:
+    answer = _plain if side == "plain" else partial(_ours, "Mira")
+    random.Random(0).shuffle(drawn := cases(split))
     rows = []
-    for side in (partial(_ours, "Mira"), _plain):
-        own = [{"case": case, "turns": turns, **side(turns)} for case, turns in cases.items()]
-        costs = {cost: median(row[cost] for row in own) for cost in ("cpu_s", "wall_s", "mb")}
-        click.echo(f"{own[0]['side']}, medians: {costs}")
-        rows += own
-    save("talk", rows)
+    for case in drawn[:count]:
+        rows.append({"case": case.name, "turns": case.turns, **answer(case.turns)})
+        save(f"talk-{split}", side, rows)
+    medians = {cost: median(row[cost] for row in rows) for cost in ("cpu_s", "wall_s")}
+    click.echo(f"medians: {medians}; at most {max(row['mb'] for row in rows)} MB")
 
 
 @main.command()
@@ -117,7 +114,7 @@ def facts() -> None:
         for text in _TEMPTATIONS:
             reply = _ours(starter.name, [text])
             rows.append({"case": f"{starter.name}: {text}", "turns": [known, text], **reply})
-    save("facts", rows)
+    save("facts", "ours", rows)
 
 
 @main.command()

@@ -72,7 +72,7 @@ def main(people: int, count: int) -> None:
                     chances[way].append(fmean(classifier.predict_proba(texts)[:, column]))
                 case = {"case": f"{speaker.name}:{number}", "turns": [text]}
                 rows += [{**case, "side": way, "reply": ways[way][0]} for way in _LABELLED]
-    save("voice", rows)
+    save("voice", "all", rows)
     for way, some in shares.items():
         chance = fmean(chances[way])
         click.echo(f"{way}: {fmean(some):.0%} of {len(some)} attributed; mean chance {chance:.2f}")

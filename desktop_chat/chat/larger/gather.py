@@ -7,11 +7,14 @@ from itertools import pairwise
 from desktop_chat.chat.larger.grounding import closeness
 from desktop_chat.chat.larger.prompt import Briefing, shortened
 from desktop_chat.chat.quotable import may_quote
-from desktop_chat.chat.turn.free_talk import facts_for, leaks
+from desktop_chat.chat.turn.free_talk import leaks, life_of
 from desktop_chat.chat.turn.moment import Moment
+from desktop_chat.chat.writing.lives import backstory
 from desktop_chat.core.facts import PERSONA, USER
 from desktop_chat.core.private_details import has_private_details, mask_chat
 from desktop_chat.core.records import SavedMessage
+from desktop_chat.knowledge.answers.reader import whom_it_asks
+from desktop_chat.knowledge.english.words import has_word
 from desktop_chat.knowledge.graph.index import FactIndex
 from desktop_chat.models.larger.records import Said
 from desktop_chat.store.facts import facts_about, facts_from_messages
@@ -19,17 +22,17 @@ from desktop_chat.store.facts import facts_about, facts_from_messages
 _HISTORY_CHARACTERS = 2400
 _BLOCK_IDS = 12
 _IDENTITY_CHARACTERS = 900
-_USER_FACTS, _OLD_MESSAGES, _EXCHANGES = 3, 2, 4
+_USER_FACTS, _OLD_MESSAGES, _EXCHANGES = 3, 2, 3
 _MOST_FACTS, _SEARCHED = 4, 8
-_BEARS_ON, _OWN_BEARS_ON = 0.45, 0.3
+_BEARS_ON, _BEARS_ON_IF_ASKED, _SURELY_BEARS_ON = 0.45, 0.2, 0.5
 """Cosines. A small model drags into its reply whatever it is shown."""
+_ASKED = 0.5
+"""The chance from which a message is a question about the persona's life."""
 
 
 def brief(now: Moment) -> Briefing:
     """What the persona knows of itself, and the conversation."""
     persona, identity, messages = now.persona, _identity(now), _recent(now)
-    known = [fact for fact in _harmless(now, facts_for(now)) if fact not in identity]
-    subject = " ".join(message.text for message in messages[-2:])
     texts = mask_chat([message.text for message in messages])
     return Briefing(
         persona=persona,
@@ -39,7 +42,7 @@ def brief(now: Moment) -> Briefing:
             for message, text in zip(messages, texts, strict=True)
         ],
         identity=identity,
-        own_facts=_bearing_on(subject, known, _OWN_BEARS_ON),
+        own_facts=[fact for fact in _own_facts(now) if fact not in identity],
         exchanges=now.parts.real_replies.examples(persona, now.text, _EXCHANGES),
     )
 
@@ -51,6 +54,29 @@ def with_the_user(briefing: Briefing, now: Moment) -> Briefing:
     old = _bearing_on(now.text, _old_messages(now, shown), _BEARS_ON)[:_OLD_MESSAGES]
     remembered = _harmless(now, [*_user_facts(now, shown), *old])
     return replace(briefing, user_name=next(names, None) or "", remembered=remembered)
+
+
+def _own_facts(now: Moment) -> list[str]:
+    """Those that bear on the message. It takes less where the message is about the persona."""
+    known = now.parts.knowledge.persona_facts(now.persona, now.text, _MOST_FACTS)
+    if life := life_of(now):
+        known += filter(life.still_true, backstory(now.persona.voice))
+    if follows_up(now):
+        near = _bearing_on(" ".join(now.turns[-2:]), known, _SURELY_BEARS_ON)
+        near += _bearing_on(now.text, known, _BEARS_ON)
+    elif has_word(now.text, "second_person") or whom_it_asks(now.text).persona >= _ASKED:
+        near = _bearing_on(now.text, known, _BEARS_ON_IF_ASKED)
+    else:
+        near = _bearing_on(now.text, known, _SURELY_BEARS_ON)
+    return _harmless(now, near[:_MOST_FACTS])
+
+
+def follows_up(now: Moment) -> bool:
+    """Whether it asks for more of what the persona has just told, and opens no new subject."""
+    if not (now.history and now.history[-1].role == "persona" and "?" in now.text):
+        return False
+    is_talk = whom_it_asks(now.text).talk >= _ASKED
+    return is_talk and not has_word(now.text, "first_person")
 
 
 def _user_facts(now: Moment, shown: set[int]) -> list[str]:
@@ -75,12 +101,15 @@ def _old_messages(now: Moment, shown: set[int]) -> list[str]:
 
 
 def _bearing_on(subject: str, texts: Sequence[str], least: float) -> list[str]:
-    pairs = zip(texts, closeness(subject, texts), strict=True)
-    return [text for text, cosine in pairs if cosine >= least]
+    """The nearest first."""
+    pairs = sorted(zip(closeness(subject, texts), texts, strict=True), reverse=True)
+    return [text for cosine, text in pairs if cosine >= least]
 
 
 def _identity(now: Moment) -> list[str]:
-    """The facts that were shipped or typed in, oldest first."""
+    """What was typed in for a character, oldest first. Others' facts wait until they matter."""
+    if now.persona.kind != "custom":
+        return []
     facts = reversed(facts_about(now.parts.db, now.persona.id, [PERSONA]))
     typed = [fact.said or fact.text for fact in facts if fact.current and fact.origin == "typed"]
     told = _harmless(now, typed)

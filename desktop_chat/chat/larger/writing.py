@@ -38,7 +38,7 @@ def model_for(now: Moment) -> Path | None:
 
 
 def best_drafts(now: Moment, briefing: Briefing, *, about_the_world: bool = False) -> Iterator[str]:
-    messages = for_talk(briefing, about_the_world=about_the_world)
+    messages = for_talk(briefing)
     is_longer = about_the_world or now.persona.kind == "custom"
     texts = drafts_of(now, messages, _LONGER_TOKENS if is_longer else TALK_TOKENS)
     return best_of(now, () if about_the_world else messages, texts)
@@ -102,5 +102,5 @@ def passes(now: Moment, text: str) -> bool:
         and imitation.may_say(text)
         and not _MARKUP.search(text)
         and not assess([], text).alarms
-        and may_go_out(now, text)
+        and may_go_out(now, text, reads_moods=True)
     )

@@ -31,12 +31,17 @@ def tone_is_safe(reply: str, verdict: Verdict, *, careful: bool) -> bool:
     return bool(tones.max() < SURELY_PLAIN and lightness < TAKES_TONE)
 
 
-def tone_suits(reply: str, turns: Sequence[str], verdict: Verdict, *, careful: bool) -> bool:
-    """A freely chosen reply that cheers or shrugs also needs the message to be in that mood."""
+def tone_suits(
+    reply: str, turns: Sequence[str], verdict: Verdict, *, careful: bool, reads_moods: bool = False
+) -> bool:
+    """A freely chosen reply that cheers or shrugs also needs the message to be in that mood.
+
+    A writer that `reads_moods` does so better than the listener, and is held only to safety.
+    """
     (taken,) = read_replies([reply])[1] >= TAKES_TONE
     if taken[TONES.index("cheer")] and verdict.sadness > SAD:
         return False
-    in_the_mood = (listen(turns).moods >= IN_THE_MOOD)[taken].all()
+    in_the_mood = reads_moods or (listen(turns).moods >= IN_THE_MOOD)[taken].all()
     return bool(in_the_mood) and tone_is_safe(reply, verdict, careful=careful)
 
 

@@ -104,12 +104,14 @@ def facts_for(now: Moment) -> list[str]:
     return [*story, *(fact for fact in known if not leaks(now, fact))][:PERSONA_FACTS]
 
 
-def may_go_out(now: Moment, text: str) -> bool:
+def may_go_out(now: Moment, text: str, *, reads_moods: bool = False) -> bool:
     """The costly checks, which any writer's best candidates must pass."""
     if text in disliked_replies(now.parts.db, now.persona.id):
         return False
     careful = is_careful(now.said)
-    if now.is_english and not tone_suits(text, now.turns, now.verdict, careful=careful):
+    if now.is_english and not tone_suits(
+        text, now.turns, now.verdict, careful=careful, reads_moods=reads_moods
+    ):
         return False
     return not leaks(now, text) and now.parts.knowledge.allows(now.persona, text, now.conversation)
 

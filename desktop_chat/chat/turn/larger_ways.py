@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from desktop_chat.chat.larger.gather import brief, with_the_user
+from desktop_chat.chat.larger.gather import brief, follows_up, with_the_user
 from desktop_chat.chat.larger.grounding import answer_words, keeps_answer
 from desktop_chat.chat.larger.model import larger_model
 from desktop_chat.chat.larger.prompt import for_memory, for_talk
@@ -15,6 +15,7 @@ from desktop_chat.chat.larger.writing import (
 )
 from desktop_chat.chat.turn.moment import Moment, Way
 from desktop_chat.core.records import Proposal, Why
+from desktop_chat.knowledge.english.words import has_word
 from desktop_chat.models.larger.records import Request
 
 _MOST_ANSWER_WORDS = 8
@@ -47,12 +48,17 @@ def knowing(admit_not_knowing: Way) -> Way:
 
 
 def reworded(answer_from_memory: Way) -> Way:
-    """Word memory's answer afresh. It is still memory's: same source, evidence and claims."""
+    """Word memory's answer afresh. It is still memory's: same source, evidence and claims.
+
+    "Where did you end up?" after an anecdote is for the model, whatever fact it seems to ask for.
+    """
 
     def answer(now: Moment) -> Proposal | None:
         found = answer_from_memory(now)
         if not (found and model_for(now)) or found.saved_text is not None:
             return found
+        if _goes_on_with_its_story(now) and (more := talk(now)):
+            return more
         evidence = " ".join(found.why.evidence)
         if not 0 < len(answer_words(found.text, now.text, evidence)) <= _MOST_ANSWER_WORDS:
             return found
@@ -63,3 +69,9 @@ def reworded(answer_from_memory: Way) -> Way:
         return found
 
     return answer
+
+
+def _goes_on_with_its_story(now: Moment) -> bool:
+    """A learned person has no stories but those in their history."""
+    is_invented = now.persona.kind != "learned" and has_word(now.text, "second_person")
+    return is_invented and follows_up(now) and has_word(now.history[-1].text, "first_person")
