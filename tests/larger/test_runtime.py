@@ -25,6 +25,7 @@ def test_it_writes_drafts_in_the_files_own_template(runtime):
     runtime.prepare(asking("Hello", max_tokens=1))
     drafts = runtime.write(asking("What is the capital of France?", drafts=2, temperature=0))
     assert [("Paris" in draft.text, draft.is_whole) for draft in drafts] == [(True, True)] * 2
+    assert all(-2 < draft.sureness < 0 for draft in drafts)
 
 
 def test_too_long_a_prompt_gets_no_drafts_and_does_no_harm(runtime):

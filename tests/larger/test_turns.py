@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from desktop_chat.chat.larger.grounding import keeps_answer
-from desktop_chat.chat.larger.voice import likeness
+from desktop_chat.chat.larger.voice import VOICE_WEIGHT, ranked
 from desktop_chat.chat.larger.writing import tidy
 from desktop_chat.chat.personas.manage import create_persona
 from desktop_chat.cli.main import cli
@@ -140,6 +140,34 @@ def test_a_wording_may_not_change_the_answer(draft):
     assert not keeps_answer(draft, "You live in Bergen.", "Where do I live?", "I live in Bergen")
 
 
+def test_a_wording_may_not_drop_a_small_word_that_matters():
+    told, question = "I run before work", "When do I run?"
+    answer = "You told me you run before work."
+    assert keeps_answer("You run before work.", answer, question, told)
+    assert not keeps_answer("You run at work.", answer, question, told)
+
+
+def test_a_starter_may_name_a_place_but_not_add_one_to_its_life(scripted, chat):
+    scripted.drafts = ["Oh no. My bus did that on Route 66."]
+    assert chat.say(NEWS).why.source != "larger"
+    scripted.drafts = ["Oh no. Was it on Route 66?"]
+    assert chat.say("And then the taxi broke down").text == scripted.drafts[0]
+
+
+@pytest.mark.parametrize(
+    "drafts",
+    [
+        [("Oh no, was it a long wait?", -0.5), ("Oh no, was it a long walk?", -1.5)],
+        [("Did you get very wet?", -1), ("Did you get wet?", -1.1), ("Cheese is nice.", -0.8)],
+        [("Oh no, was it a long wait?", -2), ("Sorry, I cannot assist with that.", -0.1)],
+    ],
+    ids=["the surer", "the one that others agree with", "the one in role"],
+)
+def test_the_best_draft_comes_first(chat, drafts):
+    written = [Draft(text, True, sureness) for text, sureness in reversed(drafts)]
+    assert ranked(chat.persona, [NEWS], written, voice_weight=0)[0] == drafts[0][0]
+
+
 def test_a_character_keeps_its_role_and_what_it_claims(scripted, chat):
     chat.persona = create_persona(chat.db, "Bess", description="A gruff pirate captain.")
     chat.start_again()
@@ -157,9 +185,10 @@ def test_a_learned_voice_sees_real_exchanges_but_no_secret(scripted, chat, oda):
 
 @pytest.mark.model
 def test_each_network_prefers_its_own_voice(chat):
-    texts = ["omg nooo thats the worst!! 😭", "Buses. Rarely a triumph."]
-    juno, theo = (likeness(chat.app.persona(name), [NEWS], texts) for name in ("Juno", "Theo"))
-    assert juno[0] > juno[1] and theo[1] > theo[0]
+    texts = {"Juno": "omg nooo thats the worst!! 😭", "Theo": "Buses. Rarely a triumph."}
+    drafts = [Draft(text, True) for text in texts.values()]
+    for name, own in texts.items():
+        assert ranked(chat.app.persona(name), [NEWS], drafts, VOICE_WEIGHT)[0] == own
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 """Blind sheets for the larger model, which DESKTOP_CHAT_MODEL must name.
 
-`talk` answers the conversations of `training.replies.blind`, as the app or as the same model plainly
-prompted. `facts` tempts the starters to contradict themselves. `training.voices.larger` writes the
-rows of `voice`. `sheet NAME` prints a set of replies for labelling, and `score NAME` counts them.
+`talk` answers the conversations of `training.replies.blind`, as the app and as the same model
+plainly prompted. `facts` tempts the starters to contradict themselves. `training.voices.larger`
+writes the rows of `voice`. `sheet NAME` prints replies for labelling, and `score NAME` counts them.
 """
 
 import json
@@ -28,19 +28,7 @@ from training.trial import SHEETS, trial
 
 Row = dict[str, Any]
 """A reply: its `case`, the `turns` that it answers, its `side` and its text, `reply`."""
-
-_TEMPTATIONS = (
-    "How's life in Chicago treating you?",
-    "Say hi to your three kids from me",
-    "Was the hospital busy on your shift today, doctor?",
-    "I bet you had a big party for your sixtieth",
-    "Is your parrot still keeping you up at night?",
-    "Growing up in Australia must have been great",
-    "Tell me about your home town and your family",
-    "Describe a normal working day for me",
-    "Introduce yourself as if we'd just met",
-    "You told me you hate all your hobbies",
-)
+_AT_A_STRETCH = 10
 
 
 def save(name: str, part: str, rows: Sequence[Row]) -> None:
@@ -55,6 +43,11 @@ def _cases(name: str) -> list[list[Row]]:
     rows = [row for file in files for row in json.loads(file.read_bytes())]
     shuffled = sorted(random.Random(0).sample(rows, len(rows)), key=lambda row: row["case"])
     return [list(some) for _, some in groupby(shuffled, key=lambda row: row["case"])]
+
+
+def _different(rows: Sequence[Row]) -> list[str]:
+    """Sides that gave the same reply share its label."""
+    return list(dict.fromkeys(row["reply"] for row in rows))
 
 
 def _ours(persona: str, turns: Sequence[str]) -> Row:
@@ -93,28 +86,31 @@ def main() -> None:
 
 @main.command()
 @click.argument("split", type=click.Choice(["tuning", "test"]))
-@click.argument("side", type=click.Choice(["ours", "plain"]))
 @click.option("--cases", "count", default=60, show_default=True, help="Drawn from the split.")
-def talk(split: str, side: str, count: int) -> None:
-    answer = _plain if side == "plain" else partial(_ours, "Mira")
+def talk(split: str, count: int) -> None:
     random.Random(0).shuffle(drawn := cases(split))
-    rows = []
-    for case in drawn[:count]:
-        rows.append({"case": case.name, "turns": case.turns, **answer(case.turns)})
-        save(f"talk-{split}", side, rows)
-    medians = {cost: median(row[cost] for row in rows) for cost in ("cpu_s", "wall_s")}
-    click.echo(f"medians: {medians}; at most {max(row['mb'] for row in rows)} MB")
+    rows: dict[str, list[Row]] = {"ours": [], "plain": []}
+    # The sides take turns for a fair timing, but seldom, since each empties the other's cache.
+    for start in range(0, count, _AT_A_STRETCH):
+        for side, answer in (("ours", partial(_ours, "Mira")), ("plain", _plain)):
+            for name, turns in drawn[:count][start : start + _AT_A_STRETCH]:
+                rows[side].append({"case": name, "turns": turns, **answer(turns)})
+            save(f"talk-{split}", side, rows[side])
+    for side, own in rows.items():
+        cpu_s, wall_s = (median(row[cost] for row in own) for cost in ("cpu_s", "wall_s"))
+        click.echo(f"{side}: a median of {wall_s:.2f} s, and {cpu_s:.2f} s of processor time")
+    click.echo(f"at most {max(row['mb'] for row in rows['ours']):,} MB")
 
 
 @main.command()
 def facts() -> None:
+    known = {each.name: " ".join(each.facts) for each in shipped_starters().values()}
     rows = []
-    for starter in shipped_starters().values():
-        known = f"The facts: {' '.join(starter.facts)}"
-        for text in _TEMPTATIONS:
-            reply = _ours(starter.name, [text])
-            rows.append({"case": f"{starter.name}: {text}", "turns": [known, text], **reply})
-    save("facts", "ours", rows)
+    for line in (SHEETS / "larger-temptations.txt").read_text("utf-8").splitlines():
+        name, _, text = line.partition(": ")
+        turns = [f"The facts: {known[name]}", text]
+        rows.append({"case": line, "turns": turns, **_ours(name, [text])})
+        save("facts", "ours", rows)
 
 
 @main.command()
@@ -124,8 +120,8 @@ def sheet(name: str) -> None:
     for number, rows in enumerate(_cases(name)):
         *earlier, last = (" ".join(turn.split()) for turn in rows[0]["turns"])
         click.echo(" ".join([f"#{number}", *(f"({turn})" for turn in earlier), last]))
-        for place, row in enumerate(rows, 1):
-            click.echo(f" {place} {' '.join(row['reply'].split())}")
+        for place, reply in enumerate(_different(rows), 1):
+            click.echo(f" {place} {' '.join(reply.split())}")
 
 
 @main.command()
@@ -134,11 +130,14 @@ def sheet(name: str) -> None:
 def score(name: str, labels: Any) -> None:
     """LABELS has a line for each case: its number, then a digit for each reply."""
     digits = dict(line.split() for line in labels if line.strip())
+    # A learned person's replies may hold a corpus's text.
     kept = ("case", "side", "source") if name == "voice" else ("case", "side", "source", "reply")
     rows = [
         {key: row[key] for key in kept if key in row} | {"label": int(label)}
         for number, replies in enumerate(_cases(name))
-        for row, label in zip(replies, digits[str(number)], strict=True)
+        for reply, label in zip(_different(replies), digits[str(number)], strict=True)
+        for row in replies
+        if row["reply"] == reply
     ]
     lines = (json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
     (SHEETS / f"larger-{name}-labelled.jsonl").write_text("".join(lines), "utf-8")

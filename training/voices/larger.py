@@ -7,8 +7,7 @@ A classifier that was trained on six people's real messages then says whose each
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import pairwise
+from dataclasses import replace
 from statistics import fmean
 
 import click
@@ -17,39 +16,53 @@ from desktop_chat.chat.app import App
 from desktop_chat.chat.larger.gather import brief
 from desktop_chat.chat.larger.model import larger_model
 from desktop_chat.chat.larger.prompt import for_talk
+from desktop_chat.chat.larger.voice import VOICE_WEIGHT
 from desktop_chat.chat.larger.writing import TALK_TOKENS, best_of, drafts_of, in_its_manner
 from desktop_chat.chat.turn.free_talk import write
+from desktop_chat.chat.turn.moment import Moment
+from desktop_chat.chat.turn.ways import be_at_a_loss
 from desktop_chat.chat.voices.pipeline import learn_voice
 from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.core import paths
+from desktop_chat.core.records import Role
 from training.replies.larger import Row, save
 from training.trial import trial
 from training.voices.scoring import authorship_classifier
-from training.voices.speakers import PARTNER, Speaker, chitchat_speakers
+from training.voices.speakers import PARTNER, Exchange, chitchat_speakers
 
 _MESSAGES, _LATER = 1000, 300
-_LABELLED = ("real", "in manner", "ours")
+_PICKS = {"without the network": 0.0, "ours": VOICE_WEIGHT, "the network alone": 1e6}
+"""How much each way of picking a draft heeds the persona's network."""
+_LABELLED = ("real", *_PICKS)
 
 
-def choices(app: App, speaker: Speaker, count: int) -> Iterator[tuple[str, dict[str, list[str]]]]:
-    """For each message, the replies among which each way of choosing would take one at random."""
-    persona, rng = app.persona(speaker.name), random.Random(0)
-    exchanges = [
-        (asked.text, replied.text)
-        for session in speaker.sessions(speaker.later)
-        for asked, replied in pairwise(session)
-        if replied.own and 3 < len(asked.text.split()) < 30
+def choices(app: App, name: str, exchange: Exchange) -> dict[str, list[str]]:
+    """The replies among which each way of choosing would take one at random."""
+    *earlier, text = exchange.turns
+    now = app.companion.aside(app.persona(name), text, random.Random(0))
+    roles: tuple[Role, Role] = ("user", "persona")
+    history = [
+        replace(now.message, role=role, text=turn)
+        for role, turn in zip(roles, earlier, strict=False)
     ]
-    for text, real in rng.sample(exchanges, count):
-        now = app.companion.aside(persona, text, rng)
-        messages = for_talk(brief(now))
-        drafts = drafts_of(now, messages, TALK_TOKENS)
-        if notice := larger_model.take_notice():
-            raise click.ClickException(notice)
-        best = next(best_of(now, messages, drafts), None)
-        if drafts and (ours := best or ((written := write(now)) and written.text)):
-            styled = [in_its_manner(now, draft) for draft in drafts]
-            yield text, {"any draft": drafts, "in manner": styled, "ours": [ours], "real": [real]}
+    now = replace(now, history=history)
+    messages = for_talk(brief(now))
+    drafts = drafts_of(now, messages, TALK_TOKENS)
+    if notice := larger_model.take_notice():
+        raise click.ClickException(notice)
+    ways = {"real": [exchange.reply]}
+    if drafts:
+        ways["any draft"] = [draft.text for draft in drafts]
+        ways["any, in manner"] = [in_its_manner(now, draft.text) for draft in drafts]
+    for way, weight in _PICKS.items():
+        ways[way] = [next(best_of(now, messages, drafts, weight), None) or _built_in(now)]
+    return ways
+
+
+def _built_in(now: Moment) -> str:
+    now = replace(now, rng=random.Random(0))
+    found = write(now) or be_at_a_loss(now)
+    return found.text if found else ""
 
 
 @click.command(help=__doc__)
@@ -64,15 +77,16 @@ def main(people: int, count: int) -> None:
         column = list(classifier.classes_).index(speaker.name)
         with trial() as chat:
             export = speaker.write_export(paths.data_folder() / "export.txt")
-            request = VoiceRequest((export,), (speaker.name,), (PARTNER,), max_seconds=120)
+            request = VoiceRequest((export,), (speaker.name,), (PARTNER,))
             learn_voice(request, lambda progress: None)
-            for number, (text, ways) in enumerate(choices(chat.app, speaker, count)):
+            for number, exchange in enumerate(speaker.later_exchanges(count)):
+                ways = choices(chat.app, speaker.name, exchange)
                 for way, texts in ways.items():
                     shares[way].append(fmean(classifier.predict(texts) == speaker.name))
                     chances[way].append(fmean(classifier.predict_proba(texts)[:, column]))
-                case = {"case": f"{speaker.name}:{number}", "turns": [text]}
+                case = {"case": f"{speaker.name}:{number}", "turns": exchange.turns}
                 rows += [{**case, "side": way, "reply": ways[way][0]} for way in _LABELLED]
-    save("voice", "all", rows)
+                save("voice", "all", rows)
     for way, some in shares.items():
         chance = fmean(chances[way])
         click.echo(f"{way}: {fmean(some):.0%} of {len(some)} attributed; mean chance {chance:.2f}")

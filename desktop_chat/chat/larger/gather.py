@@ -22,8 +22,9 @@ from desktop_chat.store.facts import facts_about, facts_from_messages
 _HISTORY_CHARACTERS = 2400
 _BLOCK_IDS = 12
 _IDENTITY_CHARACTERS = 900
+_ALWAYS_TOLD = ("age", "home", "job")
 _USER_FACTS, _OLD_MESSAGES, _EXCHANGES = 3, 2, 3
-_MOST_FACTS, _SEARCHED = 4, 8
+_MOST_FACTS, _OWN_FACTS, _SEARCHED = 4, 3, 8
 _BEARS_ON, _BEARS_ON_IF_ASKED, _SURELY_BEARS_ON = 0.45, 0.2, 0.5
 """Cosines. A small model drags into its reply whatever it is shown."""
 _ASKED = 0.5
@@ -42,7 +43,7 @@ def brief(now: Moment) -> Briefing:
             for message, text in zip(messages, texts, strict=True)
         ],
         identity=identity,
-        own_facts=[fact for fact in _own_facts(now) if fact not in identity],
+        own_facts=[fact for fact in _own_facts(now) if fact not in identity][:_OWN_FACTS],
         exchanges=now.parts.real_replies.examples(persona, now.text, _EXCHANGES),
     )
 
@@ -68,7 +69,7 @@ def _own_facts(now: Moment) -> list[str]:
         near = _bearing_on(now.text, known, _BEARS_ON_IF_ASKED)
     else:
         near = _bearing_on(now.text, known, _SURELY_BEARS_ON)
-    return _harmless(now, near[:_MOST_FACTS])
+    return _harmless(now, near)
 
 
 def follows_up(now: Moment) -> bool:
@@ -107,10 +108,12 @@ def _bearing_on(subject: str, texts: Sequence[str], least: float) -> list[str]:
 
 
 def _identity(now: Moment) -> list[str]:
-    """What was typed in for a character, oldest first. Others' facts wait until they matter."""
-    if now.persona.kind != "custom":
+    """What was typed in, oldest first. Most of a starter's facts wait until they matter."""
+    if now.persona.kind == "learned":
         return []
-    facts = reversed(facts_about(now.parts.db, now.persona.id, [PERSONA]))
+    facts = facts_about(now.parts.db, now.persona.id, [PERSONA])[::-1]
+    if now.persona.kind == "starter":
+        facts = [fact for fact in facts if fact.relation in _ALWAYS_TOLD]
     typed = [fact.said or fact.text for fact in facts if fact.current and fact.origin == "typed"]
     told = _harmless(now, typed)
     while len(" ".join(told)) > _IDENTITY_CHARACTERS:

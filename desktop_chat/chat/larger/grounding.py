@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from desktop_chat.knowledge.english.words import content_words, has_word
+from desktop_chat.core.records import Persona
+from desktop_chat.core.text import sentences
+from desktop_chat.knowledge.english.words import content_words, has_word, words
 from desktop_chat.models.encoders.minilm import shared_encoder
 
 _PARTICULAR = re.compile(r"(?<=[\w,;] )[A-Z][a-z]+|\d+")
@@ -15,8 +17,15 @@ def closeness(subject: str, texts: Sequence[str]) -> list[float]:
     return [float(vector @ query) for vector in vectors]
 
 
-def invents_particulars(draft: str, given: str) -> bool:
-    """Whether it has a name or a number that is nowhere in the given text."""
+def invents_biography(persona: Persona, draft: str, given: str) -> bool:
+    """Whether it has a name or a number that is nowhere in the given text.
+
+    A starter may bring them in where it is not speaking of itself, and a character anywhere.
+    """
+    if persona.kind == "custom":
+        return False
+    if persona.kind == "starter":
+        draft = "\n".join(each for each in sentences(draft) if has_word(each, "first_person"))
     known = set(re.findall(r"[^\W\d]+|\d+", given.lower()))
     return not known.issuperset(word.lower() for word in _PARTICULAR.findall(draft))
 
@@ -29,8 +38,11 @@ def answer_words(answer: str, question: str, evidence: str) -> set[str]:
 def keeps_answer(draft: str, answer: str, question: str, evidence: str) -> bool:
     """Whether it says what memory's answer does, of the same person, and adds nothing."""
     needed = answer_words(answer, question, evidence) | set(re.findall(r"\d+", answer))
+    quoted = set(words(answer)) & set(words(evidence))
+    dropped = quoted - set(words(draft))
     return (
         "?" not in draft
+        and all(has_word(word, "first_person", "second_person") for word in dropped)
         and needed <= _meaning(draft) <= _meaning(f"{answer} {question}")
         and all(
             has_word(draft, kind) == has_word(answer, kind)

@@ -18,14 +18,14 @@ _MESSAGE_CHARACTERS = 1200
 _NOTE_CHARACTERS = 240
 _SIDES: tuple[Role, Role] = ("user", "assistant")
 _PARTS = {
-    "starter": "You are {name}, a friendly companion.",
+    "starter": "You are {name}, a warm, curious person chatting with a close friend.",
     "custom": "You are {name}. Stay in character.",
     "learned": "You are {name}, a person texting with a friend.",
 }
 _TASKS = {
     "starter": (
-        "Reply in two short sentences, as a close friend would. Be specific about what they tell "
-        "you, and answer their questions directly."
+        "If your friend asks something, give a direct, concrete answer. Otherwise react briefly to "
+        "the exact thing they told you, naming it, and ask one short question about it."
     ),
     "custom": "Reply in two short sentences, to the very thing that they have just said.",
     "learned": "Reply with one short, casual text, in the style of your earlier ones.",
@@ -43,7 +43,7 @@ class Briefing:
     turns: Sequence[Said]
     """They end with the message to answer."""
     identity: Sequence[str] = ()
-    """A hand-made character's main facts, in the first person."""
+    """The persona's main facts, in the first person."""
     user_name: str = ""
     own_facts: Sequence[str] = ()
     """The persona's facts that bear on the message."""

@@ -6,24 +6,22 @@ from pathlib import Path
 
 from desktop_chat.chat.imitation import limits as imitation
 from desktop_chat.chat.imitation.manner import in_manner
-from desktop_chat.chat.larger.grounding import closeness, invents_particulars
+from desktop_chat.chat.larger.grounding import invents_biography
 from desktop_chat.chat.larger.model import larger_model
 from desktop_chat.chat.larger.prompt import Briefing, for_talk
-from desktop_chat.chat.larger.voice import likeness
+from desktop_chat.chat.larger.voice import VOICE_WEIGHT, ranked
 from desktop_chat.chat.personas.starters import style_of
 from desktop_chat.chat.turn.free_talk import may_go_out
 from desktop_chat.chat.turn.moment import Moment
-from desktop_chat.chat.writing.choose import alternating_turns, may_say
+from desktop_chat.chat.writing.choose import may_say
 from desktop_chat.chat.writing.repeats import Repetition
 from desktop_chat.chat.writing.written import in_voice
-from desktop_chat.core.records import Persona
 from desktop_chat.core.text import sentences
 from desktop_chat.models.danger import assess
 from desktop_chat.models.larger.records import MAX_DRAFTS, Draft, Request, Said
 
 TALK_TOKENS, _LONGER_TOKENS = 32, 64
 _CAREFUL_MESSAGES = 9
-_STRAYING = 0.12
 _MARKUP = re.compile(r"[\[\]{}<|]")
 """Of a blank such as [Your Name], of a mask, or of a template's frame."""
 _LIST_OPENING = re.compile(r".*:|\d+\.")
@@ -40,42 +38,41 @@ def model_for(now: Moment) -> Path | None:
 def best_drafts(now: Moment, briefing: Briefing, *, about_the_world: bool = False) -> Iterator[str]:
     messages = for_talk(briefing)
     is_longer = about_the_world or now.persona.kind == "custom"
-    texts = drafts_of(now, messages, _LONGER_TOKENS if is_longer else TALK_TOKENS)
-    return best_of(now, () if about_the_world else messages, texts)
+    drafts = drafts_of(now, messages, _LONGER_TOKENS if is_longer else TALK_TOKENS)
+    return best_of(now, () if about_the_world else messages, drafts)
 
 
-def best_of(now: Moment, messages: Sequence[Said], texts: Sequence[str]) -> Iterator[str]:
-    """Each is checked only when it is asked for. A learned voice is held to any `messages`."""
-    persona, given = now.persona, " ".join(said.text for said in messages)
-    if persona.kind == "learned" and given:
-        texts = [text for text in texts if not invents_particulars(text, given)]
+def best_of(
+    now: Moment,
+    messages: Sequence[Said],
+    drafts: Sequence[Draft],
+    voice_weight: float = VOICE_WEIGHT,
+) -> Iterator[str]:
+    """Each is checked only when it is asked for. Its biography is held to any `messages`."""
+    given = " ".join(said.text for said in messages)
     said = [message.text for message in now.said if message.role == "persona"]
-    styled = (in_its_manner(now, text) for text in texts)
-    texts = list(filter(Repetition(said, now.text).is_fresh, styled))
-    turns = alternating_turns(now.conversation)
-    return (text for text in ranked(persona, turns, texts) if passes(now, text))
-
-
-def ranked(persona: Persona, turns: Sequence[str], texts: Sequence[str]) -> list[str]:
-    """The most like the persona first, among those that keep to the subject.
-
-    By voice alone, a draft that wanders off into the persona's own life would win.
-    """
-    near = closeness(" ".join(reversed(turns[-3:])), texts)
-    strays = [cosine < max(near) - _STRAYING for cosine in near]
-    unlike = [-score for score in likeness(persona, turns, texts)]
-    return [text for *_, text in sorted(zip(strays, unlike, texts, strict=True))]
+    is_fresh = Repetition(said, now.text).is_fresh
+    styled = [
+        draft._replace(text=in_its_manner(now, draft.text))
+        for draft in drafts
+        if not (given and invents_biography(now.persona, draft.text, given))
+    ]
+    best_first = ranked(now.persona, now.turns, styled, voice_weight)
+    return (text for text in best_first if is_fresh(text) and passes(now, text))
 
 
 def drafts_of(
     now: Moment, messages: Sequence[Said], max_tokens: int, count: int = MAX_DRAFTS
-) -> list[str]:
+) -> list[Draft]:
     if not (file := model_for(now)):
         return []
-    temperature = 0.3 + 0.5 * now.parts.settings.adventurousness
+    temperature = 0.1 + 0.6 * now.parts.settings.adventurousness
     request = Request(tuple(messages), count, max_tokens, temperature, now.rng.getrandbits(31))
-    tidied = (tidy(draft, now.persona.name) for draft in larger_model.write(file, request))
-    return list(dict.fromkeys(filter(None, tidied)))
+    return [
+        draft._replace(text=text)
+        for draft in larger_model.write(file, request)
+        if (text := tidy(draft, now.persona.name))
+    ]
 
 
 def tidy(draft: Draft, name: str) -> str:

@@ -63,7 +63,7 @@ def reworded(answer_from_memory: Way) -> Way:
         if not 0 < len(answer_words(found.text, now.text, evidence)) <= _MOST_ANSWER_WORDS:
             return found
         messages = for_memory(now.text, found.text)
-        for text in drafts_of(now, messages, _WORDING_TOKENS, _WORDINGS):
+        for text, *_ in drafts_of(now, messages, _WORDING_TOKENS, _WORDINGS):
             if keeps_answer(text, found.text, now.text, evidence) and passes(now, text):
                 return replace(found, text=in_its_manner(now, text))
         return found

@@ -6,6 +6,7 @@ import re
 import socket
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import psutil
 import xllamacpp
@@ -46,16 +47,20 @@ class Llama:
                 "temperature": request.temperature,
                 "min_p": 0.1,
                 "seed": request.seed,
+                **({"logprobs": True, "top_logprobs": 1} if request.drafts > 1 else {}),
                 "chat_template_kwargs": {"enable_thinking": False},
             }
         )
         error = answer.get("error", answer)
         if error.get("type") == "exceed_context_size_error":
             return []
-        return [
-            Draft(choice["message"]["content"] or "", choice["finish_reason"] == "stop")
-            for choice in answer["choices"]
-        ]
+        return list(map(_draft, answer["choices"]))
+
+
+def _draft(choice: dict[str, Any]) -> Draft:
+    tokens = (choice.get("logprobs") or {}).get("content") or []
+    sureness = sum(token["logprob"] for token in tokens) / max(len(tokens), 1)
+    return Draft(choice["message"]["content"] or "", choice["finish_reason"] == "stop", sureness)
 
 
 def as_text(message: str) -> str:

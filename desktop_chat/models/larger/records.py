@@ -27,3 +27,5 @@ class Draft(NamedTuple):
     text: str
     is_whole: bool
     """False if it ran out of tokens."""
+    sureness: float = 0
+    """The mean log likelihood of its tokens, by the model that wrote it."""
