@@ -7,9 +7,10 @@ import tomllib
 from pathlib import Path
 
 from desktop_chat.chat.remote.chores import is_chore
-from desktop_chat.chat.remote.transcript import Transcript
+from desktop_chat.chat.remote.transcript import Speaker, Transcript
 from training.taught.corpora import clinc, everyday_chat
 from training.taught.detectors import fit
+from training.trial import SHEETS
 
 
 def main() -> None:
@@ -25,6 +26,21 @@ def main() -> None:
     for corpus, texts in unseen.items():
         taken = sum(is_chore(Transcript.of([("user", text)])) for text in texts)
         print(f"{corpus}: {taken} of {len(texts):,} validation messages are taken for chores")
+    count_on_the_sheet()
+
+
+def count_on_the_sheet() -> None:
+    """A system prompt comes with a first message, and an app's own prompt after an exchange."""
+    message: tuple[Speaker, str] = ("user", "The bus was late again")
+    taken: dict[str, list[bool]] = {"system": [], "chore": []}
+    for line in (SHEETS / "endpoint-prompts.txt").read_text("utf-8").splitlines():
+        kind, _, text = line.partition(": ")
+        sent: list[tuple[Speaker, str]] = [("system", text), message]
+        if kind == "chore":
+            sent = [message, ("assistant", "What a nuisance."), ("user", text)]
+        taken[kind].append(is_chore(Transcript.of(sent)))
+    for kind, some in taken.items():
+        print(f"{sum(some)} of {len(some)} {kind} prompts are taken for chores")
 
 
 if __name__ == "__main__":
