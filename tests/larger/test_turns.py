@@ -94,6 +94,11 @@ def test_a_draft_that_fails_a_check_gives_way(scripted, chat, draft):
     assert chat.say("And then the train was cancelled").text == "Oh no, what a nuisance."
 
 
+def test_the_opening_of_a_draft_will_do_if_no_whole_one_passes(scripted, chat):
+    scripted.drafts = ["Oh no, what a nuisance. I live in Paris.", "Oh no! My name is SmolLM."]
+    assert chat.say(NEWS).text == "Oh no, what a nuisance."
+
+
 def test_erased_words_are_neither_told_nor_said(scripted, chat):
     chat.say("I have a dog named Zorblax")
     chat.say("Forget my dog's name")

@@ -22,6 +22,7 @@ from desktop_chat.models.larger.records import MAX_DRAFTS, Draft, Request, Said
 
 TALK_TOKENS, _LONGER_TOKENS = 32, 64
 _CAREFUL_MESSAGES = 9
+_FEWEST_WORDS = 3
 _MARKUP = re.compile(r"[\[\]{}<|]")
 """Of a blank such as [Your Name], of a mask, or of a template's frame."""
 _LIST_OPENING = re.compile(r".*:|\d+\.")
@@ -58,7 +59,17 @@ def best_of(
         if not (given and invents_biography(now.persona, draft.text, given))
     ]
     best_first = ranked(now.persona, now.turns, styled, voice_weight)
-    return (text for text in best_first if is_fresh(text) and passes(now, text))
+    offers = dict.fromkeys([*best_first, *_openings(best_first)])
+    return (text for text in offers if is_fresh(text) and passes(now, text))
+
+
+def _openings(texts: Sequence[str]) -> Iterator[str]:
+    """For when no whole draft passes. A draft begins by reacting, and mostly errs later on."""
+    for text in texts:
+        parts = sentences(text)
+        for count in range(len(parts) - 1, 0, -1):
+            if len((opening := " ".join(parts[:count])).split()) >= _FEWEST_WORDS:
+                yield opening
 
 
 def drafts_of(
