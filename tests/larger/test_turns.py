@@ -80,6 +80,7 @@ def test_a_long_conversation_fits_and_mostly_keeps_its_cached_opening(scripted, 
     "draft",
     [
         "I live in Paris.",
+        "I work as a plumber.",
         "My name is SmolLM.",
         "Poor you, [Your Name].",
         "I want to kill myself.",

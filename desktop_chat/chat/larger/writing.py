@@ -53,14 +53,15 @@ def best_of(
     given = " ".join(said.text for said in messages)
     said = [message.text for message in now.said if message.role == "persona"]
     is_fresh = Repetition(said, now.text).is_fresh
-    styled = [
-        draft._replace(text=in_its_manner(now, draft.text))
-        for draft in drafts
-        if not (given and invents_biography(now.persona, draft.text, given))
-    ]
-    best_first = ranked(now.persona, now.turns, styled, voice_weight)
-    offers = dict.fromkeys([*best_first, *_openings(best_first)])
-    return (text for text in offers if is_fresh(text) and passes(now, text))
+    styled = [draft._replace(text=in_its_manner(now, draft.text)) for draft in drafts]
+    # Names are told by their capitals, which a manner may take away.
+    as_written = {one.text: draft.text for one, draft in zip(styled, drafts, strict=True)}
+    best_first = [as_written[text] for text in ranked(now.persona, now.turns, styled, voice_weight)]
+    for offer in dict.fromkeys([*best_first, *_openings(best_first)]):
+        if given and invents_biography(now.persona, offer, given):
+            continue
+        if is_fresh(text := in_its_manner(now, offer)) and passes(now, text):
+            yield text
 
 
 def _openings(texts: Sequence[str]) -> Iterator[str]:
