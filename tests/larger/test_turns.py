@@ -130,6 +130,12 @@ def test_it_answers_about_the_world(scripted, chat):
     assert (reply.text, reply.why.source) == ("It's Canberra.", "larger")
 
 
+@pytest.mark.model
+def test_it_makes_up_nothing_that_i_am_supposed_to_have_said(scripted, chat):
+    scripted.drafts = ["You say it has been great for stamina."]
+    assert "stamina" not in chat.say("What do I say running has been great for?").text
+
+
 def test_it_words_memorys_answer_from_the_evidence_alone(scripted, chat):
     chat.say("I live in Bergen")
     chat.say(NEWS)

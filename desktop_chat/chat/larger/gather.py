@@ -28,7 +28,7 @@ _MOST_FACTS, _OWN_FACTS, _SEARCHED = 4, 3, 8
 _BEARS_ON, _BEARS_ON_IF_ASKED, _SURELY_BEARS_ON = 0.45, 0.2, 0.5
 """Cosines. A small model drags into its reply whatever it is shown."""
 _ASKED = 0.5
-"""The chance from which a message is a question about the persona's life."""
+"""The chance from which a message is taken for what the reader says it is."""
 
 
 def brief(now: Moment) -> Briefing:
@@ -78,6 +78,10 @@ def follows_up(now: Moment) -> bool:
         return False
     is_talk = whom_it_asks(now.text).talk >= _ASKED
     return is_talk and not has_word(now.text, "first_person")
+
+
+def asks_memory(now: Moment) -> bool:
+    return whom_it_asks(now.text).memory >= _ASKED
 
 
 def _user_facts(now: Moment, shown: set[int]) -> list[str]:

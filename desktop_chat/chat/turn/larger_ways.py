@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from desktop_chat.chat.larger.gather import brief, follows_up, with_the_user
+from desktop_chat.chat.larger.gather import asks_memory, brief, follows_up, with_the_user
 from desktop_chat.chat.larger.grounding import answer_words, keeps_answer
 from desktop_chat.chat.larger.model import larger_model
 from desktop_chat.chat.larger.prompt import for_memory, for_talk
@@ -30,7 +30,8 @@ def warm_up(now: Moment) -> None:
 
 
 def talk(now: Moment, *, about_the_world: bool = False) -> Proposal | None:
-    if not model_for(now):
+    """It passes on a question that memory could not answer, where it would make an answer up."""
+    if not model_for(now) or (now.is_english and not about_the_world and asks_memory(now)):
         return None
     briefing = with_the_user(brief(now), now)
     text = next(best_drafts(now, briefing, about_the_world=about_the_world), None)
