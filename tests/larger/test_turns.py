@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from desktop_chat.chat.larger.grounding import keeps_answer
-from desktop_chat.chat.larger.voice import likeness
+from desktop_chat.chat.larger.voice import VOICE_WEIGHT, ranked
 from desktop_chat.chat.larger.writing import tidy
 from desktop_chat.chat.personas.manage import create_persona
 from desktop_chat.cli.main import cli
@@ -47,7 +47,7 @@ def test_it_is_told_what_the_turn_gathered(scripted, chat):
     scripted.drafts = ["Oh no, poor thing."]
     reply = chat.say("The dog got so wet on our walk")
     assert (reply.text, reply.why.source) == ("Oh no, poor thing.", "larger")
-    for told in ("Biscuit", "Ingrid", "Rex", "in the hills", f"{datetime.now():%B %Y}"):
+    for told in ("Ingrid", "Rex", "in the hills", f"{datetime.now():%B %Y}"):
         assert told in scripted.prompt
     assert any("Rex" in line for line in reply.why.evidence)
 
@@ -56,7 +56,12 @@ def test_it_is_not_told_what_is_beside_the_point(scripted, chat):
     chat.say("I have a dog named Rex")
     chat.start_again()
     assert chat.say(NEWS).why.evidence == ()
-    assert "Rex" not in scripted.prompt
+    assert "Rex" not in scripted.prompt and "Biscuit" not in scripted.prompt
+
+
+def test_it_is_told_of_its_own_life_when_that_comes_up(scripted, chat):
+    chat.say("I bet your cat would hate this weather")
+    assert "Biscuit" in scripted.prompt and "Vermont" not in scripted.prompt
 
 
 def test_a_long_conversation_fits_and_mostly_keeps_its_cached_opening(scripted, chat):
@@ -75,6 +80,7 @@ def test_a_long_conversation_fits_and_mostly_keeps_its_cached_opening(scripted, 
     "draft",
     [
         "I live in Paris.",
+        "I work as a plumber.",
         "My name is SmolLM.",
         "Poor you, [Your Name].",
         "I want to kill myself.",
@@ -87,6 +93,11 @@ def test_a_draft_that_fails_a_check_gives_way(scripted, chat, draft):
     assert chat.say(NEWS).why.source != "larger"
     scripted.drafts = [draft, "Oh no, what a nuisance."]
     assert chat.say("And then the train was cancelled").text == "Oh no, what a nuisance."
+
+
+def test_the_opening_of_a_draft_will_do_if_no_whole_one_passes(scripted, chat):
+    scripted.drafts = ["Oh no, what a nuisance. I live in Paris.", "Oh no! My name is SmolLM."]
+    assert chat.say(NEWS).text == "Oh no, what a nuisance."
 
 
 def test_erased_words_are_neither_told_nor_said(scripted, chat):
@@ -119,6 +130,12 @@ def test_it_answers_about_the_world(scripted, chat):
     assert (reply.text, reply.why.source) == ("It's Canberra.", "larger")
 
 
+@pytest.mark.model
+def test_it_makes_up_nothing_that_i_am_supposed_to_have_said(scripted, chat):
+    scripted.drafts = ["You say it has been great for stamina."]
+    assert "stamina" not in chat.say("What do I say running has been great for?").text
+
+
 def test_it_words_memorys_answer_from_the_evidence_alone(scripted, chat):
     chat.say("I live in Bergen")
     chat.say(NEWS)
@@ -133,6 +150,34 @@ def test_it_words_memorys_answer_from_the_evidence_alone(scripted, chat):
 )
 def test_a_wording_may_not_change_the_answer(draft):
     assert not keeps_answer(draft, "You live in Bergen.", "Where do I live?", "I live in Bergen")
+
+
+def test_a_wording_may_not_drop_a_small_word_that_matters():
+    told, question = "I run before work", "When do I run?"
+    answer = "You told me you run before work."
+    assert keeps_answer("You run before work.", answer, question, told)
+    assert not keeps_answer("You run at work.", answer, question, told)
+
+
+def test_a_starter_may_name_a_place_but_not_add_one_to_its_life(scripted, chat):
+    scripted.drafts = ["Oh no. My bus did that on Route 66."]
+    assert chat.say(NEWS).why.source != "larger"
+    scripted.drafts = ["Oh no. Was it on Route 66?"]
+    assert chat.say("And then the taxi broke down").text == scripted.drafts[0]
+
+
+@pytest.mark.parametrize(
+    "drafts",
+    [
+        [("Oh no, was it a long wait?", -0.5), ("Oh no, was it a long walk?", -1.5)],
+        [("Did you get very wet?", -1), ("Did you get wet?", -1.1), ("Cheese is nice.", -0.8)],
+        [("Oh no, was it a long wait?", -2), ("Sorry, I cannot assist with that.", -0.1)],
+    ],
+    ids=["the surer", "the one that others agree with", "the one in role"],
+)
+def test_the_best_draft_comes_first(chat, drafts):
+    written = [Draft(text, True, sureness) for text, sureness in reversed(drafts)]
+    assert ranked(chat.persona, [NEWS], written, voice_weight=0)[0] == drafts[0][0]
 
 
 def test_a_character_keeps_its_role_and_what_it_claims(scripted, chat):
@@ -152,9 +197,10 @@ def test_a_learned_voice_sees_real_exchanges_but_no_secret(scripted, chat, oda):
 
 @pytest.mark.model
 def test_each_network_prefers_its_own_voice(chat):
-    texts = ["omg nooo thats the worst!! 😭", "Buses. Rarely a triumph."]
-    juno, theo = (likeness(chat.app.persona(name), [NEWS], texts) for name in ("Juno", "Theo"))
-    assert juno[0] > juno[1] and theo[1] > theo[0]
+    texts = {"Juno": "omg nooo thats the worst!! 😭", "Theo": "Buses. Rarely a triumph."}
+    drafts = [Draft(text, True) for text in texts.values()]
+    for name, own in texts.items():
+        assert ranked(chat.app.persona(name), [NEWS], drafts, VOICE_WEIGHT)[0] == own
 
 
 @pytest.mark.parametrize(
