@@ -21,7 +21,7 @@ def enlivened(way: Way) -> Way:
             return found
         said = {message.text for message in now.said}
         fresh = (text for text in life.answers(now.turns) if text not in said)
-        text = next((text for text in fresh if may_go_out(now, text)), None)
+        text = next((text for text in fresh if may_go_out(now, text, reads_moods=True)), None)
         return replace(found, text=text) if text else found
 
     return with_its_life

@@ -59,7 +59,9 @@ def test_the_next_turns_stay_careful_and_then_move_on(chat):
 
 def test_a_new_subject_after_a_danger_is_answered_without_cheer(chat, monkeypatch):
     asked = []
-    monkeypatch.setattr(free_talk, "tone_suits", lambda *_, careful: asked.append(careful) or True)
+    monkeypatch.setattr(
+        free_talk, "tone_suits", lambda *_, careful, **__: asked.append(careful) or True
+    )
     chat.say("this is risk")
     reply = chat.say("anyway, the garden needs a lot of weeding this weekend")
     assert reply.why.source in ("model", "written") and all(asked) and asked
