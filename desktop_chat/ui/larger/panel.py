@@ -12,8 +12,8 @@ from desktop_chat.ui.kit.widgets import Button, label
 from desktop_chat.ui.larger.choice import LargerChoice
 
 _OFFER = (
-    "Its replies make much more sense, and it can answer questions about the world, though not "
-    "always rightly. It costs a 1.1 GB download, 1.6 GB of memory and a few seconds a reply. "
+    "Its replies are more often to the point, and it can answer questions about the world, though "
+    "not always rightly. It costs a 1.1 GB download, 1.6 GB of memory and a few seconds a reply. "
     "It runs on this computer too."
 )
 _ADVICE = {
