@@ -30,7 +30,7 @@ def readings(replies: Sequence[str]) -> tuple[Vectors, Vectors]:
     vectors = stored["vectors"][rows] * stored["scale"]
     tones = stored["tones"][rows].astype(np.float32)
     if len(new := np.flatnonzero(stored["fingerprints"][rows] != wanted)):
-        vectors[new], tones[new] = read_replies([replies[at] for at in new])
+        vectors[new], tones[new] = read_replies([replies[at] for at in new.tolist()])
     return vectors, tones
 
 

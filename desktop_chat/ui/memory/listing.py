@@ -48,7 +48,8 @@ def list_facts(app: App, persona: Persona, query: str, chosen_filter: str) -> Li
 
 
 def subject_of(fact: Fact, persona: Persona) -> str:
-    subject = {USER: "you", PERSONA: persona.name}.get(fact.subject, fact.subject)
+    called: dict[str, str] = {USER: "you", PERSONA: persona.name}
+    subject = called.get(fact.subject, fact.subject)
     return f"About {subject}" if subject else "A note"
 
 
