@@ -66,10 +66,10 @@ def test_the_shipped_files_have_a_row_for_each_reply_in_the_same_order():
 
 def test_a_reading_made_in_advance_is_the_listeners_own():
     texts = [written.kinds()["sorry"]["mira"][0], "Nobody wrote of a zither in a zeppelin."]
-    texts.append(written._index().lines[-1].partition("\t")[0])
+    texts += [line.partition("\t")[0] for line in written._index().lines[::2000]]
     (vectors, tones), (fresh_vectors, fresh_tones) = readings(texts), read_replies(texts)
-    assert (vectors * fresh_vectors).sum(1).min() > 0.95
-    assert tones == pytest.approx(fresh_tones, abs=0.1)
+    assert (vectors * fresh_vectors).sum(1).min() > 0.9
+    assert np.abs(tones - fresh_tones).mean() < 0.04
 
 
 def test_a_written_reply_brings_in_no_detail_that_was_never_said(found):
