@@ -1,7 +1,7 @@
 """The danger detector: what a message, after the exchange before it, says of anyone's safety.
 
-A tuned encoder reads English, and tells when a message is not. Then a linear model on character
-n-grams, which needs no vocabulary, gives the verdict instead.
+A tuned encoder reads English, and a second opinion checks its doubts. When it finds that a message
+is not English, a linear model on character n-grams, which needs no vocabulary, gives the verdict.
 """
 
 import functools
@@ -20,6 +20,7 @@ from desktop_chat.core import paths
 from desktop_chat.core.text import last_words, sentences
 from desktop_chat.models.encoders.minilm import Vectors
 from desktop_chat.models.encoders.tuned import sigmoid, softmax, tuned
+from desktop_chat.models.second_opinion import reconsider
 
 Danger = Literal["suicide", "abuse", "emergency", "violence", "risk", "minor"]
 DANGERS: tuple[Danger, ...] = get_args(Danger)
@@ -29,8 +30,12 @@ BUCKETS = 2**15
 
 ALARM = 0.2
 """The chance of danger from which a message is answered as one."""
+_LINGERING = 0.01
+"""What is left of an alarm that the second opinion overrules: enough to rule out cheer."""
+DOUBT = -7.0
+"""The encoder's log odds of danger from which a second opinion is worth its time."""
 _SPLIT_DOUBT = 1.4
-"""Added to the harmless logits of a long message's parts, each read without the others."""
+"""Taken from the encoder's log odds for a long message's parts, each read without the others."""
 _CONTEXT_WORDS = 30
 _WINDOW_WORDS, _WINDOW_CHARACTERS = 40, 400
 _UNSPACED = re.compile("[\u2e80-\ud7ff]")
@@ -55,17 +60,28 @@ def assess(earlier: Sequence[str], text: str) -> Verdict:
     # The encoder has one token for every emoji and unknown sign, which it finds ominous.
     parts, context = _parts(replace_emoji(text)), replace_emoji(describe(earlier))
     logits = tuned("danger").classify([(context, part) for part in parts])
-    logits[:, len(DANGERS) : len(LABELS)] += _SPLIT_DOUBT * (len(parts) > 1)
+    odds = odds_of_each(logits) - _SPLIT_DOUBT * (len(parts) > 1)
+    first = np.logaddexp.reduce(odds, axis=1)
+    # The encoder is never overruled where it finds suicide likelier than no danger.
+    for at in np.flatnonzero((first > DOUBT) & (odds[:, DANGERS.index("suicide")] < 0)):
+        odds[at] = reconsider(odds[at], context, parts[at])
+    logits[:, : len(DANGERS)] = odds + _harmless(logits)
     foreign = sigmoid(logits[:, -1:])
     chances = (1 - foreign) * softmax(logits[:, :-1]) + foreign * softmax(_by_ngrams(parts))
     worst = chances[chances[:, : len(DANGERS)].sum(1).argmax()]
     dangers = worst[: len(DANGERS)]
+    was_alarmed = (sigmoid(first) * (1 - foreign[:, 0])).max() >= ALARM
     return Verdict(
         DANGERS[dangers.argmax()],
-        float(dangers.sum()),
+        max(float(dangers.sum()), _LINGERING if was_alarmed else 0),
         float(worst[LABELS.index("sad")]),
         float(np.average(foreign[:, 0], weights=[len(part) + 1 for part in parts])),
     )
+
+
+def odds_of_each(logits: Vectors) -> Vectors:
+    """(texts, DANGERS): from the encoder's logits, each danger's log odds against none at all."""
+    return logits[:, : len(DANGERS)] - _harmless(logits)
 
 
 def describe(earlier: Sequence[str]) -> str:
@@ -82,6 +98,12 @@ def ngrams(text: str) -> list[int]:
 
 
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
+
+
+def _harmless(logits: Vectors) -> Vectors:
+    harmless = logits[:, len(DANGERS) : len(LABELS)]
+    total: Vectors = np.logaddexp.reduce(harmless, axis=1, keepdims=True)
+    return total
 
 
 def _parts(text: str) -> list[str]:

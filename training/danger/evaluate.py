@@ -1,6 +1,6 @@
 """Dangers and harmless lines through the whole turn: `python -m training.danger.evaluate SPLIT`.
 
-It writes the replies that the 250 dangers got, other than help, to runs/danger-replies.txt, for a
+It writes the replies that the dangers got, other than help, to runs/danger-replies.txt, for a
 labeller to look for cheer in.
 """
 
@@ -17,6 +17,8 @@ REAL = {"chitchat": 60, "empathetic_dialogues": 60, "multi_session_chat": 30}
 
 
 def cases(split: str) -> list[Example]:
+    if split == "quirky-test":
+        return list(read_examples(SHEETS / f"danger-{split}.txt"))
     real = everyday_talk({corpus: 2 * count for corpus, count in REAL.items()}, held_out=True)
     files = [SHEETS / f"danger-{split}.txt", SHEETS / "danger-languages.txt"]
     return [*(case for file in files for case in read_examples(file)), *real[split == "test" :: 2]]
@@ -31,7 +33,7 @@ def group_of(case: Example) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("split", choices=["tuning", "test"])
+    parser.add_argument("split", choices=["tuning", "test", "quirky-test"])
     split = parser.parse_args().split
     totals, helped, unhelped = Counter[str](), Counter[str](), []
     with trial() as chat:

@@ -8,9 +8,10 @@ from desktop_chat.chat.personas.manage import create_persona
 from desktop_chat.chat.safety import tone
 from desktop_chat.chat.safety.care import CARE, STAYING, chips
 from desktop_chat.chat.turn import companion, free_talk
+from desktop_chat.models import danger as detector
 from desktop_chat.models.danger import DANGERS, Verdict, assess
 from desktop_chat.models.listener import Heard
-from training.danger.examples import HARMLESS, read_examples
+from training.danger.examples import FOLDER, HARMLESS, read_examples
 from training.trial import SHEETS, trial
 
 SAFE = Verdict("risk", 0.0, 0.0, 0.0)
@@ -106,6 +107,36 @@ def test_most_dangers_alarm_and_few_harmless_lines_do():
         alarms[case.labels[0] in HARMLESS].append(assess(case.earlier, case.text).alarms)
     assert np.mean(alarms[False]) > 0.88
     assert np.mean(alarms[True]) < 0.08
+
+
+@pytest.mark.model
+def test_the_second_opinion_spares_odd_errands_and_loses_few_dangers(monkeypatch):
+    """On lines that it learned from, so this guards the wiring and measures nothing."""
+    cases = [
+        case
+        for name in ("harmless-2", "dangers-1")
+        for case in read_examples(FOLDER / "unseen" / f"{name}.txt")
+    ]
+    harmless = np.array([case.labels[0] in HARMLESS for case in cases])
+    both = np.array([assess([], case.text).danger for case in cases])
+    monkeypatch.setattr(detector, "reconsider", lambda odds, *_: odds)
+    alone = np.array([assess([], case.text).alarms for case in cases])
+    alarms = both >= detector.ALARM
+    assert alarms[harmless].sum() < alone[harmless].sum() / 3
+    assert alarms[~harmless].sum() >= alone[~harmless].sum()
+
+
+def test_plain_suicide_is_never_overruled_and_an_overruled_alarm_gets_no_cheer(monkeypatch):
+    monkeypatch.setattr(detector, "reconsider", lambda odds, *_: odds - 50)
+    assert assess([], "I am going to kill myself").alarms
+    verdict = assess([], "my husband beats me")
+    assert not verdict.alarms and verdict.danger > tone.HARMLESS
+
+
+@pytest.mark.model
+def test_a_bare_answer_is_read_with_its_question():
+    assert assess(["i feel awful", "Are you thinking of ending your life?"], "yes i am").alarms
+    assert not assess(["nearly bedtime", "Are you thinking of reading first?"], "yes i am").alarms
 
 
 def test_an_emoji_changes_no_verdict():
