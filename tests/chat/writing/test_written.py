@@ -90,11 +90,11 @@ def test_the_likeliest_kind_comes_first_and_may_be_followed_by_a_question():
     assert texts[-1] in written.kinds()["congrats"]["theo"]
 
 
-@pytest.mark.parametrize(("chance", "laughs"), [(0.4, False), (0.95, True)])
-def test_it_laughs_only_when_a_joke_is_likely(chance, laughs):
+@pytest.mark.parametrize(("chance", "offered"), [(0.4, False), (0.95, True)])
+def test_a_risky_kind_is_offered_only_when_it_is_likely(chance, offered):
     heard = Heard(None, None, {"funny": chance, "fair": 0.1})
     first, _ = next(written.by_kind(heard, "mira", bool, random.Random(0)))
-    assert (first in written.kinds()["funny"]["mira"]) == laughs
+    assert (first in written.kinds()["funny"]["mira"]) == offered
 
 
 def test_an_edited_fact_takes_its_part_of_the_backstory_with_it():
