@@ -27,7 +27,8 @@ PARTS = ("keys", "more-keys")
 _SEARCHED = 150
 _NEARNESS_WEIGHT, _MESSAGE_WEIGHT = 0.5, 0.35
 """Beside the scene's cosine, as fitted to the labelled candidates."""
-_SAME_QUESTION = 0.5
+_SAME_QUESTION, _VERY_QUESTION = 0.5, 0.8
+_YES_OR_NO = re.compile(r"(yes|yep|no|nope|not at all)[,.!]", re.IGNORECASE)
 _PRESENT_TURNS = 6
 _STEM_LETTERS = 5
 _SHARPNESS = 20
@@ -91,11 +92,12 @@ def answers(heard: Heard, turns: Sequence[str], voice: str) -> Iterator[Found]:
 def _offered(
     rows: Iterable[int], signs: Vectors, turns: Sequence[str], voice: str
 ) -> Iterator[Found]:
-    """None takes up a word that was never said."""
+    """None takes up a word that was never said, or says yes or no to another question."""
     index, present = _index(), stems(" ".join(turns[-_PRESENT_TURNS:]))
     for row, its_signs in zip(rows, signs.tolist(), strict=True):
         text, _, needs = index.lines[row].partition("\t")
-        if present.issuperset(needs.split()):
+        is_misplaced = its_signs[-1] < _VERY_QUESTION and _YES_OR_NO.match(text)
+        if present.issuperset(needs.split()) and not is_misplaced:
             worded = text if VOICES[index.voices[row]] == voice else in_voice(text, voice)
             yield Found(worded, bool(index.lives[row]), *its_signs)
 

@@ -21,6 +21,7 @@ from desktop_chat.knowledge.english.words import (
     fold,
     is_pronoun,
     listed,
+    sentences,
     words,
 )
 from desktop_chat.knowledge.graph.entities import facts_of, names_of
@@ -29,6 +30,8 @@ from desktop_chat.knowledge.graph.ontology import DESCRIBING, is_being
 from desktop_chat.knowledge.reader.questions import Query, Question, find_questions
 from desktop_chat.knowledge.reader.referents import Referents
 from desktop_chat.knowledge.recall.search import Told
+from desktop_chat.models.encoders.minilm import shared_encoder
+from desktop_chat.store.facts import facts_from_messages
 from desktop_chat.store.imports import known_roles
 
 _MOST_QUESTIONS = 3
@@ -39,6 +42,8 @@ _WORTH_QUOTING, _LIKELY, _CERTAIN = 0.05, 0.35, 0.8
 """Chances that a message answers it."""
 _BESIDE_THE_POINT = 0.02
 _PLAINLY_TAGGED = 0.97
+_SAME_SUBJECT = 0.4
+"""A cosine."""
 
 
 class Answering:
@@ -84,7 +89,19 @@ class Answering:
         known = (fact for q in queries for fact in facts_of(self._db, q.entity, q.relation))
         facts = sorted(known, key=lambda fact: fact.current)
         holds = {fact.message_id: fact.current for fact in facts}
-        return lambda db, told: holds.get(told.message.id, True) and may_quote(db, told)
+        return lambda db, told: (
+            holds.get(told.message.id, True) and not self._is_another(told) and may_quote(db, told)
+        )
+
+    def _is_another(self, told: Told) -> bool:
+        """One sentence, read into a fact far from the query. The reader takes any for an answer."""
+        message = told.message
+        if not self._has_query or len(sentences(message.text)) > 1:
+            return False
+        if not any(fact.relation for fact in facts_from_messages(self._db, [message.id])):
+            return False
+        asked, said = shared_encoder().encode([self._spelt_out, message.text])
+        return bool(asked @ said < _SAME_SUBJECT)
 
     def _from_triples(self, rng: random.Random) -> Proposal | None:
         asked = [question for question in self._questions if self._is_meant(question)]

@@ -27,7 +27,7 @@ def likeness(monkeypatch):
     """Each row's cosines, which a test may set."""
     lines, voices, lives = zip(*ROWS, strict=True)
     rows = np.array([written.VOICES.index(voice) for voice in voices])
-    index = written._Index(lines, -np.arange(5.0)[:, None] / 10, rows, np.array(lives), None)
+    index = written._Index(list(lines), -np.arange(5.0)[:, None] / 10, rows, np.array(lives), None)
     cosines = {"scene": np.zeros(5), "message": np.zeros(5)}
     monkeypatch.setattr(written, "_index", lambda: index)
     monkeypatch.setattr(scenes, "like_scene", lambda _: cosines["scene"])
@@ -47,6 +47,13 @@ def found(likeness):
 def test_a_reply_written_for_a_like_conversation_comes_first(found, likeness, sign):
     likeness[sign][4] = 0.9
     assert found("my hips hurt", "mira", False)[0] == "Oh no! I hope it mends."
+
+
+@pytest.mark.parametrize(("cosine", "offered"), [(0.6, False), (0.9, True)])
+def test_yes_is_said_only_to_the_question_that_it_was_written_for(found, likeness, cosine, offered):
+    written._index().lines[4] = "Yes, I do.\t"
+    likeness["message"][4] = cosine
+    assert ("Yes, I do." in found("do you?", "mira", False)) == offered
 
 
 def test_a_general_answer_needs_the_same_question(likeness):
