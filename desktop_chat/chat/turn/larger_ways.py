@@ -5,6 +5,7 @@ from dataclasses import replace
 from desktop_chat.chat.larger.gather import asks_memory, brief, follows_up, with_the_user
 from desktop_chat.chat.larger.grounding import answer_words, keeps_answer
 from desktop_chat.chat.larger.model import larger_model
+from desktop_chat.chat.larger.premises import corrections
 from desktop_chat.chat.larger.prompt import for_memory, for_talk
 from desktop_chat.chat.larger.writing import (
     best_drafts,
@@ -13,8 +14,10 @@ from desktop_chat.chat.larger.writing import (
     model_for,
     passes,
 )
+from desktop_chat.chat.safety.tone import SAD
 from desktop_chat.chat.turn.moment import Moment, Way
 from desktop_chat.core.records import Proposal, Why
+from desktop_chat.knowledge.english.sentences import contracted
 from desktop_chat.knowledge.english.words import has_word
 from desktop_chat.models.larger.records import Request
 
@@ -33,9 +36,20 @@ def talk(now: Moment, *, about_the_world: bool = False) -> Proposal | None:
     """It passes on a question that memory could not answer, where it would make an answer up."""
     if not model_for(now) or (now.is_english and not about_the_world and asks_memory(now)):
         return None
+    if corrected := _set_right(now):
+        return corrected
     briefing = with_the_user(brief(now), now)
     text = next(best_drafts(now, briefing, about_the_world=about_the_world), None)
     return Proposal(text, Why("larger", briefing.evidence)) if text else None
+
+
+def _set_right(now: Moment) -> Proposal | None:
+    """Someone who is upset is not corrected."""
+    for truth in corrections(now) if now.verdict.sadness <= SAD else ():
+        text = in_its_manner(now, f"Actually, {contracted(truth.text)}.")
+        if all(text != message.text for message in now.said) and passes(now, text):
+            return Proposal(text, Why("memory", tuple(fact.text for fact in truth.facts)))
+    return None
 
 
 def knowing(admit_not_knowing: Way) -> Way:
