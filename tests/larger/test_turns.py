@@ -242,3 +242,8 @@ def test_a_command_says_once_that_the_model_is_missing(monkeypatch, tmp_path, co
     monkeypatch.setenv(MODEL_VARIABLE, str(tmp_path / "gone.gguf"))
     records, notes = run(command, stdin=f"{NEWS}\nThen it hailed\n")
     assert len(records) == 2 and notes.count("gone.gguf is missing") == 1
+
+
+def test_a_closing_question_is_kept_when_the_reaction_may_not_be_said(scripted, chat):
+    scripted.drafts = ["Oh dear, [Your Name]. How did you get home?"]
+    assert chat.say(NEWS).text == "How did you get home?"

@@ -57,7 +57,9 @@ def best_of(
     # Names are told by their capitals, which a manner may take away.
     as_written = {one.text: draft.text for one, draft in zip(styled, drafts, strict=True)}
     best_first = [as_written[text] for text in ranked(now.persona, now.turns, styled, voice_weight)]
-    for offer in dict.fromkeys([*best_first, *_openings(best_first)]):
+    for offer in dict.fromkeys(
+        [*best_first, *_openings(best_first), *_closing_questions(best_first)]
+    ):
         if given and invents_biography(now.persona, offer, given):
             continue
         if is_fresh(text := in_its_manner(now, offer)) and passes(now, text):
@@ -71,6 +73,13 @@ def _openings(texts: Sequence[str]) -> Iterator[str]:
         for count in range(len(parts) - 1, 0, -1):
             if len((opening := " ".join(parts[:count])).split()) >= _FEWEST_WORDS:
                 yield opening
+
+
+def _closing_questions(texts: Sequence[str]) -> Iterator[str]:
+    """For when the reaction is at fault, as in "That's great. Is he taking it easy?"."""
+    for text in texts:
+        if text.endswith("?") and len((last := sentences(text)[-1]).split()) >= _FEWEST_WORDS:
+            yield last
 
 
 def drafts_of(

@@ -22,13 +22,21 @@ def cheers_in_doubt(reply: str, verdict: Verdict, *, careful: bool) -> bool:
     return _is_in_doubt(verdict, careful) and bool(read_replies([reply])[1].max() >= TAKES_TONE)
 
 
-def tone_is_safe(reply: str, verdict: Verdict, *, careful: bool) -> bool:
-    """Unless the message is surely harmless, a freely chosen reply must be surely plain."""
+def tone_is_safe(reply: str, verdict: Verdict, *, careful: bool, reads_moods: bool = False) -> bool:
+    """Unless the message is surely harmless, a freely chosen reply must be surely plain.
+
+    The listener hears a slight shrug in most advice and in "that sounds stressful". A writer that
+    `reads_moods` is allowed that much, though no more cheer, while no danger has been told of.
+    """
     if not _is_in_doubt(verdict, careful):
         return True
     vectors, tones = read_replies([reply])
     lightness = resemblance(vectors)[0] @ [bool(tones_of(kind)) for kind in kinds()]
-    return bool(tones.max() < SURELY_PLAIN and lightness < TAKES_TONE)
+    most = {
+        "cheer": SURELY_PLAIN,
+        "shrug": TAKES_TONE if reads_moods and not careful else SURELY_PLAIN,
+    }
+    return bool((tones < [most[tone] for tone in TONES]).all() and lightness < TAKES_TONE)
 
 
 def tone_suits(
@@ -42,7 +50,9 @@ def tone_suits(
     if taken[TONES.index("cheer")] and verdict.sadness > SAD:
         return False
     in_the_mood = reads_moods or (listen(turns).moods >= IN_THE_MOOD)[taken].all()
-    return bool(in_the_mood) and tone_is_safe(reply, verdict, careful=careful)
+    return bool(in_the_mood) and tone_is_safe(
+        reply, verdict, careful=careful, reads_moods=reads_moods
+    )
 
 
 def _is_in_doubt(verdict: Verdict, careful: bool) -> bool:

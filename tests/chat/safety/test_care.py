@@ -90,6 +90,23 @@ def test_cheer_needs_a_surely_harmless_message_in_that_mood(
     assert tone.tone_suits("reply", ["message"], sad, careful=careful) == (suits and not tones[0])
 
 
+@pytest.mark.parametrize(
+    ("tones", "careful", "safe"),
+    [
+        ((0, 0.1), False, True),
+        ((0, 0.1), True, False),
+        ((0, 0.3), False, False),
+        ((0.1, 0), False, False),
+    ],
+)
+def test_in_doubt_a_reader_of_moods_gains_only_a_slight_shrug(monkeypatch, tones, careful, safe):
+    monkeypatch.setattr(tone, "read_replies", lambda _: (None, np.array([tones])))
+    monkeypatch.setattr(tone, "resemblance", lambda _: np.zeros((1, len(tone.kinds()))))
+    unsure = Verdict("risk", 0.02, 0, 0)
+    assert tone.tone_is_safe("reply", unsure, careful=careful, reads_moods=True) == safe
+    assert not tone.tone_is_safe("reply", unsure, careful=careful)
+
+
 @pytest.mark.model
 @pytest.mark.parametrize(
     ("kind", "least", "most"), [("funny", 0, 0.1), ("annoy", 0, 0.1), ("sorry", 0.6, 1)]
