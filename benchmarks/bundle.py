@@ -13,7 +13,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from desktop_chat.store.connection import connect
+from desktop_chat.store.files.connection import connect
 
 RUNS = 3
 TIMEOUT_S = 60

@@ -18,13 +18,13 @@ from benchmarks.contests.rounds import KEPT
 from desktop_chat.chat.personas.manage import find_persona
 from desktop_chat.core.facts import USER, Fact
 from desktop_chat.core.records import Role
-from desktop_chat.knowledge.english.lexicon import lexicon
+from desktop_chat.knowledge.english.vocabulary import lexicon
 from desktop_chat.knowledge.knowledge import Knowledge
 from desktop_chat.models.encoders import minilm
-from desktop_chat.store.conversations import add_message, start_conversation
 from desktop_chat.store.database import open_store, transaction
 from desktop_chat.store.facts import add_fact
-from desktop_chat.store.vectors import add_vectors
+from desktop_chat.store.messages.conversations import add_message, start_conversation
+from desktop_chat.store.messages.vectors import add_vectors
 from training.corpora.general import empathetic_dialogues
 
 SMALL, LARGE = 1_000, 100_000

@@ -9,8 +9,8 @@ from benchmarks.contests.turns import timed_chat
 from benchmarks.homes import LARGE, PERSON, SMALL, filled_home
 from desktop_chat.chat.personas.manage import find_persona
 from desktop_chat.chat.turn.companion import Companion
-from desktop_chat.store.conversations import list_conversations
 from desktop_chat.store.database import open_store
+from desktop_chat.store.messages.conversations import list_conversations
 
 ROUNDS = 3
 TO_MEMORY = (

@@ -23,7 +23,7 @@ from desktop_chat.chat.user_data.transcripts import export_conversation
 from desktop_chat.ui.app import make_application
 from desktop_chat.ui.memory.page import GRAPH
 from desktop_chat.ui.persona_view import CHAT, MEMORY, PROFILE, REPLIES
-from desktop_chat.ui.responsiveness import keep_responsive
+from desktop_chat.ui.startup.responsiveness import keep_responsive
 
 Action = tuple[str, Callable[[], object]]
 

@@ -14,8 +14,8 @@ from sqlite_utils import Database
 
 from desktop_chat.chat.personas.manage import find_persona
 from desktop_chat.core.records import Role, SavedMessage
-from desktop_chat.store.conversations import add_message, start_conversation
 from desktop_chat.store.database import transaction
+from desktop_chat.store.messages.conversations import add_message, start_conversation
 from desktop_chat.ui.conversation.composer import Composer
 from desktop_chat.ui.conversation.tools import EDIT
 from desktop_chat.ui.kit.dialogs import Dialog

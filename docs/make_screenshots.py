@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QDialog
 
 from benchmarks.window_driver import Driver, pause, write_export
 from desktop_chat.core import paths
-from desktop_chat.store.failures import DamagedStoreError
+from desktop_chat.store.files.failures import DamagedStoreError
 from desktop_chat.ui.app import make_application
 from desktop_chat.ui.memory.page import GRAPH
 from desktop_chat.ui.persona_view import CHAT, MEMORY, PROFILE, REPLIES

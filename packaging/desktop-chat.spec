@@ -6,12 +6,13 @@ from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_submodules, copy_metadata
 
-from desktop_chat.importers.reading.wordings import wordings
+from desktop_chat.importers.reading.translations import wordings
 from desktop_chat.models.encoders.files import SHA256, encoder_folder
 
 HERE = Path(SPECPATH)
 ROOT = HERE.parent
 RESOURCES = Path("desktop_chat", "resources")
+DOORS = sorted((ROOT / "desktop_chat").rglob("__init__.pyi"))
 
 UNUSED_MODULES = [
     # The optional downloads work over plain HTTPS too.
@@ -42,7 +43,8 @@ analysis = Analysis(
     pathex=[str(ROOT)],
     hookspath=[str(HERE / "hooks")],
     hiddenimports=[
-        *collect_submodules("desktop_chat.cli"),
+        # The commands, and all that is behind a group's door, are imported by name.
+        *collect_submodules("desktop_chat"),
         *collect_submodules("phonenumbers.data"),
         *collect_submodules("uvicorn"),
         "huggingface_hub.file_download",
@@ -53,6 +55,7 @@ analysis = Analysis(
     datas=[
         (str(ROOT / "resources"), str(RESOURCES)),
         *[(str(encoder / name), str((RESOURCES / "encoder" / name).parent)) for name in SHA256],
+        *[(str(door), str(door.parent.relative_to(ROOT))) for door in DOORS],
         *copy_metadata("desktop-chat"),
     ],
 )

@@ -12,7 +12,7 @@ from unittest import mock
 from desktop_chat.chat.app import App
 from desktop_chat.chat.turn.companion import Turn
 from desktop_chat.core.records import Clock, SavedMessage, Why
-from desktop_chat.store.conversations import add_message
+from desktop_chat.store.messages.conversations import add_message
 
 SHEETS = Path(__file__).parent / "sheets"
 """Test sets, written without sight of the training data, and the labels that figures rest on."""

@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 
 from benchmarks.contests.gguf_file import converted
 from benchmarks.contests.rounds import Side
-from desktop_chat.chat.larger.writing import tidy
+from desktop_chat.chat.turn.larger_talk import tidy
 from desktop_chat.models.larger.llama import Llama
 from desktop_chat.models.larger.records import Request, Role, Said
 

@@ -10,7 +10,7 @@ from desktop_chat.chat.turn.free_talk import WRITERS
 from desktop_chat.knowledge.reader.clauses import reading_of
 from desktop_chat.models import listener
 from desktop_chat.models.encoders.minilm import shared_encoder
-from desktop_chat.store.conversations import start_conversation
+from desktop_chat.store.messages.conversations import start_conversation
 from training.corpora.everyday import messages
 from training.trial import trial
 

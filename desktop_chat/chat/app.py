@@ -8,22 +8,27 @@ from typing import TYPE_CHECKING, Any, Self
 from sqlite_utils import Database
 
 from desktop_chat.chat.conversations import Conversations
-from desktop_chat.chat.personas.manage import find_persona
+from desktop_chat.chat.personas import find_persona
 from desktop_chat.core import paths
 from desktop_chat.core.records import Clock, Persona
 from desktop_chat.core.settings import load_settings, save_settings
-from desktop_chat.store.backups import automatic_backups, keep_automatic_backup
-from desktop_chat.store.checks import is_large
 from desktop_chat.store.database import open_store
-from desktop_chat.store.failures import DamagedStoreError, explain, explained
+from desktop_chat.store.files import (
+    DamagedStoreError,
+    automatic_backups,
+    explain,
+    explained,
+    is_large,
+    keep_automatic_backup,
+)
 
 if TYPE_CHECKING:
     from desktop_chat.chat.greetings import Greetings
-    from desktop_chat.chat.remote.service import Remote
-    from desktop_chat.chat.turn.companion import Companion
-    from desktop_chat.knowledge.agenda.service import Agenda
+    from desktop_chat.chat.remote import Remote
+    from desktop_chat.chat.turn import Companion
+    from desktop_chat.knowledge.agenda import Agenda
     from desktop_chat.knowledge.knowledge import Knowledge
-    from desktop_chat.knowledge.recall.search import Recall
+    from desktop_chat.knowledge.recall import Recall
 
 __all__ = ["App", "DamagedStoreError", "automatic_backups", "explain", "explained"]
 
@@ -56,7 +61,7 @@ class App:
 
     @cached_property
     def agenda(self) -> "Agenda":
-        from desktop_chat.knowledge.agenda.service import Agenda
+        from desktop_chat.knowledge.agenda import Agenda
 
         return Agenda(self.db, self.clock)
 
@@ -68,19 +73,19 @@ class App:
 
     @cached_property
     def companion(self) -> "Companion":
-        from desktop_chat.chat.turn.companion import Companion
+        from desktop_chat.chat.turn import Companion
 
         return Companion(self.db, clock=self.clock, knowledge=self.knowledge)
 
     @cached_property
     def recall(self) -> "Recall":
-        from desktop_chat.knowledge.recall.search import Recall
+        from desktop_chat.knowledge.recall import Recall
 
         return Recall(self.db)
 
     @cached_property
     def remote(self) -> "Remote":
-        from desktop_chat.chat.remote.service import Remote
+        from desktop_chat.chat.remote import Remote
 
         return Remote(self.companion)
 

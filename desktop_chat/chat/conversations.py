@@ -14,11 +14,9 @@ from desktop_chat.core.records import (
     SavedMessage,
     checked_message,
 )
-from desktop_chat.store import conversations as store
-from desktop_chat.store import ratings
 from desktop_chat.store.database import transaction
-from desktop_chat.store.search import Found, find_messages
-from desktop_chat.store.tries import kept_tries
+from desktop_chat.store.messages import Found, find_messages, kept_tries, ratings
+from desktop_chat.store.messages import conversations as store
 
 __all__ = ["Conversations", "Found", "Standing"]
 

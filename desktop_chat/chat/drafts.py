@@ -4,15 +4,18 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from desktop_chat.chat.imitation.secrets import gives_away
-from desktop_chat.chat.larger.gather import brief
-from desktop_chat.chat.larger.writing import best_drafts, model_for
-from desktop_chat.chat.turn.companion import Companion
-from desktop_chat.chat.turn.free_talk import write
-from desktop_chat.chat.turn.moment import Moment
-from desktop_chat.chat.turn.own_words import make_own_small_talk
-from desktop_chat.chat.turn.ways import care
-from desktop_chat.chat.writing.repeats import Repetition
+from desktop_chat.chat.discretion import gives_away
+from desktop_chat.chat.turn import (
+    Companion,
+    Moment,
+    best_drafts,
+    brief,
+    care,
+    make_own_small_talk,
+    model_for,
+    write,
+)
+from desktop_chat.chat.writing import Repetition
 from desktop_chat.core.records import Persona, checked_message
 
 DRAFTS = 3

@@ -5,18 +5,17 @@ from datetime import timedelta
 
 from sqlite_utils import Database
 
-from desktop_chat.chat.imitation.manner import in_manner
-from desktop_chat.chat.personas.starters import shipped_starters
+from desktop_chat.chat.built_in import shipped_starters
+from desktop_chat.chat.imitation import in_manner
 from desktop_chat.core.events import Event, Greeting
 from desktop_chat.core.facts import USER
 from desktop_chat.core.records import Clock, Persona, Proposal, SavedMessage, Why
 from desktop_chat.core.settings import Settings, load_settings
-from desktop_chat.knowledge.agenda.follow_ups import Raised
-from desktop_chat.knowledge.agenda.service import Agenda
-from desktop_chat.store.conversations import LAST_ID, add_message, latest_messages, rewrite_message
+from desktop_chat.knowledge.agenda import Agenda, Raised
 from desktop_chat.store.database import transaction
 from desktop_chat.store.events import explanation, latest_talk, mark_raised
 from desktop_chat.store.facts import facts_about
+from desktop_chat.store.messages import LAST_ID, add_message, latest_messages, rewrite_message
 
 _AWAY = timedelta(hours=1)
 _LOOKED_BACK = 20

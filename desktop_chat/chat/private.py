@@ -11,11 +11,10 @@ from desktop_chat.chat.app import App
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Clock, Conversation, Persona, Proposal, SavedMessage, Why
 from desktop_chat.core.settings import load_settings
-from desktop_chat.knowledge.erasure.service import Forgetting, History
-from desktop_chat.knowledge.erasure.targets import find_targets
+from desktop_chat.knowledge.erasure import Forgetting, History, find_targets
 from desktop_chat.knowledge.knowledge import Knowledge
-from desktop_chat.store import conversations
 from desktop_chat.store import private as store
+from desktop_chat.store.messages import conversations
 from desktop_chat.store.personas import get_persona
 
 TITLE = "Private conversation"

@@ -19,7 +19,7 @@ def draft(text: str | None, seed: int | None, persona_name: str | None, as_json:
     They are in the persona's voice, and nothing is saved.
     """
     from desktop_chat.chat.drafts import draft_replies
-    from desktop_chat.chat.larger.model import larger_model
+    from desktop_chat.chat.larger import larger_model
 
     app = App()
     persona = app.persona(persona_name)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from desktop_chat.chat.app import App
-from desktop_chat.chat.user_data.transcripts import export_conversation, message_record
+from desktop_chat.chat.user_data import export_conversation, message_record
 from desktop_chat.cli.common import (
     check_free,
     emit,

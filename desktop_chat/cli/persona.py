@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from desktop_chat.chat.app import App
+from desktop_chat.chat.built_in import MANNERS
 from desktop_chat.chat.personas import manage as personas
-from desktop_chat.chat.personas.starters import MANNERS
-from desktop_chat.chat.user_data.folder import check_not_ours
+from desktop_chat.chat.user_data import check_not_ours
 from desktop_chat.cli.common import (
     check_free,
     emit,
@@ -80,7 +80,7 @@ def rename(name: str, new_name: str, as_json: bool) -> None:
 @json_option
 def export(name: str, file: Path, force: bool, as_json: bool) -> None:
     """Save a persona as a file that others can import."""
-    from desktop_chat.chat.personas.files import describe_export, export_persona
+    from desktop_chat.chat.personas import describe_export, export_persona
 
     check_not_ours(file)
     check_free(file, force)
@@ -96,7 +96,7 @@ def export(name: str, file: Path, force: bool, as_json: bool) -> None:
 @json_option
 def import_(file: Path, as_json: bool) -> None:
     """Add the persona in an exported file, or in a character card (PNG or JSON)."""
-    from desktop_chat.chat.personas.files import import_persona
+    from desktop_chat.chat.personas import import_persona
 
     with App() as app:
         added = import_persona(app.db, file)

@@ -10,7 +10,7 @@ import click
 
 from desktop_chat.cli.common import emit, json_option, note
 from desktop_chat.core.records import Message
-from desktop_chat.importers.reading.chats import DateOrder, describe_skipped
+from desktop_chat.importers.reading import DateOrder, describe_skipped
 
 _LINES_AT_ONCE = 1000
 """Flushing a million lines one by one would take longer than reading them."""

@@ -31,7 +31,7 @@ def serve(port: int | None, renew: tuple[Holder, ...], as_json: bool) -> None:
             access = renew_key(holder)
         _show(as_json, url_for(port), access)
         return
-    from desktop_chat.chat.larger.model import larger_model
+    from desktop_chat.chat.larger import larger_model
     from desktop_chat.server.standalone import serving
 
     # So that a service manager's stop is as orderly as Ctrl+C, and the backup is renewed.

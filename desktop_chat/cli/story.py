@@ -16,7 +16,7 @@ def story(file: Path, as_json: bool) -> None:
     FILE has a sentence a line and a blank line between stories. Each line that ends in "?" is
     answered from the sentences before it.
     """
-    from desktop_chat.chat.stories.files import answer_file
+    from desktop_chat.chat.stories import answer_file
 
     for answered in answer_file(file):
         question, answer = answered.question, answered.answer

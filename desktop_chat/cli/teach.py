@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from desktop_chat.chat.app import App
-from desktop_chat.chat.taught.lessons import MAX_PROMPTS, TaughtReplies
+from desktop_chat.chat.taught import MAX_PROMPTS, TaughtReplies
 from desktop_chat.cli.common import emit, existing_file, json_option, note, persona_option
 from desktop_chat.importers.replies import read_reply_pairs
 

@@ -6,11 +6,10 @@ from typing import get_args
 
 import click
 
-from desktop_chat.chat.voices.job import VoiceJob
-from desktop_chat.chat.voices.records import Failed, Finished, Portrait, Progress, VoiceRequest
+from desktop_chat.chat.voices import Failed, Finished, Portrait, Progress, VoiceJob, VoiceRequest
 from desktop_chat.cli.common import emit, json_option, note
 from desktop_chat.core.errors import UserError
-from desktop_chat.importers.reading.chats import DateOrder
+from desktop_chat.importers.reading import DateOrder
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 
@@ -141,7 +140,7 @@ def _portrait_lines(portrait: Portrait) -> list[str]:
 
 def _go_back(name: str, as_json: bool) -> None:
     from desktop_chat.chat.app import App
-    from desktop_chat.chat.personas.versions import go_back
+    from desktop_chat.chat.personas import go_back
 
     app = App()
     persona = go_back(app.db, app.persona(name))

@@ -12,10 +12,15 @@ from typing import Any
 
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Message
-from desktop_chat.importers.reading import limits
-from desktop_chat.importers.reading.chats import UnreadableError, tidy
-from desktop_chat.importers.reading.containers import is_zip, members_of, naming
-from desktop_chat.importers.reading.sources import Source
+from desktop_chat.importers.reading import (
+    Source,
+    UnreadableError,
+    is_zip,
+    limits,
+    members_of,
+    naming,
+    tidy,
+)
 
 _PNG = b"\x89PNG\r\n\x1a\n"
 _JPEG = b"\xff\xd8\xff"

@@ -20,16 +20,16 @@ from desktop_chat.importers.formats import (
     whatsapp,
     whatsapp_web,
 )
-from desktop_chat.importers.reading.chats import (
+from desktop_chat.importers.reading import (
     NearMissError,
     Reading,
+    Source,
     UnknownFormatError,
     UnreadableError,
+    is_json,
+    is_office_file,
+    unknown_header,
 )
-from desktop_chat.importers.reading.columns import unknown_header
-from desktop_chat.importers.reading.containers import is_office_file
-from desktop_chat.importers.reading.json_stream import is_json
-from desktop_chat.importers.reading.sources import Source
 
 _LOOSE_FORMATS = (json_table.APP, transcript.APP)
 """Formats that a stray note or list may happen to fit."""

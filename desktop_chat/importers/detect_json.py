@@ -4,24 +4,32 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from desktop_chat.importers.formats.chatgpt import ChatGpt
-from desktop_chat.importers.formats.claude import Claude
-from desktop_chat.importers.formats.dialogues import Dialogue
-from desktop_chat.importers.formats.discord import Discord
-from desktop_chat.importers.formats.discord_package import DiscordPackage
-from desktop_chat.importers.formats.gemini import Gemini
-from desktop_chat.importers.formats.google_chat import GoogleChat
-from desktop_chat.importers.formats.json_table import JsonTable
-from desktop_chat.importers.formats.messenger import Messenger
-from desktop_chat.importers.formats.signal_backup import SignalBackup
-from desktop_chat.importers.formats.signal_export import SignalExportData
-from desktop_chat.importers.formats.sillytavern import SillyTavern
-from desktop_chat.importers.formats.slack import Slack
-from desktop_chat.importers.formats.telegram_json import Telegram
-from desktop_chat.importers.reading.chats import Reading, Skip, UnknownFormatError
-from desktop_chat.importers.reading.json_reader import JsonReader
-from desktop_chat.importers.reading.json_stream import Record, record_list, records
-from desktop_chat.importers.reading.sources import Source
+from desktop_chat.importers.formats import (
+    ChatGpt,
+    Claude,
+    Dialogue,
+    Discord,
+    DiscordPackage,
+    Gemini,
+    GoogleChat,
+    JsonTable,
+    Messenger,
+    SignalBackup,
+    SignalExportData,
+    SillyTavern,
+    Slack,
+    Telegram,
+)
+from desktop_chat.importers.reading import (
+    JsonReader,
+    Reading,
+    Record,
+    Skip,
+    Source,
+    UnknownFormatError,
+    record_list,
+    records,
+)
 
 _READERS: tuple[type[JsonReader | JsonTable | DiscordPackage], ...] = (
     Messenger,

@@ -9,27 +9,25 @@ from desktop_chat.core.records import Message
 from desktop_chat.importers.cards import is_card
 from desktop_chat.importers.detect import is_loose, read_file
 from desktop_chat.importers.merging import merge_chats
-from desktop_chat.importers.reading.chats import (
+from desktop_chat.importers.reading import (
+    AmbiguousDatesError,
     DateOrder,
     NearMissError,
     Reading,
     Skip,
+    Source,
     UnknownFormatError,
     UnreadableError,
-    check_count,
-    describe_skipped,
-)
-from desktop_chat.importers.reading.containers import (
     UnusableFileError,
+    check_count,
     check_size,
+    describe_skipped,
+    file_types,
     files_in,
     is_zip,
     members_of,
     naming,
 )
-from desktop_chat.importers.reading.dates import AmbiguousDatesError
-from desktop_chat.importers.reading.sources import Source
-from desktop_chat.importers.reading.wordings import file_types
 
 __all__ = ["AmbiguousDatesError", "DateOrder", "Export", "read_exports"]
 

@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import datetime
 
 from desktop_chat.core.records import Message
-from desktop_chat.importers.reading.chats import Chat, Row, Skip, composed, name_by_speakers
+from desktop_chat.importers.reading import Chat, Row, Skip, composed, name_by_speakers
 
 
 def merge_chats(parts: list[Chat], skipped: Counter[str]) -> list[Message]:

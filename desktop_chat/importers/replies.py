@@ -5,10 +5,16 @@ from pathlib import Path
 
 from desktop_chat.importers.detect import evident_fault
 from desktop_chat.importers.formats import chatterbot
-from desktop_chat.importers.reading.chats import Reading, UnreadableError, composed
-from desktop_chat.importers.reading.columns import find_header, read_rows, unknown_header
-from desktop_chat.importers.reading.containers import naming
-from desktop_chat.importers.reading.sources import Source
+from desktop_chat.importers.reading import (
+    Reading,
+    Source,
+    UnreadableError,
+    composed,
+    find_header,
+    naming,
+    read_rows,
+    unknown_header,
+)
 
 _COLUMNS = ("prompt", "reply")
 

@@ -13,23 +13,16 @@ from desktop_chat.core.errors import UserError
 from desktop_chat.core.facts import PERSONA, Change, Edge, Fact, Node
 from desktop_chat.core.files import replacing
 from desktop_chat.core.records import Clock, Persona, Proposal, SavedMessage
-from desktop_chat.knowledge.answers.acknowledge import acknowledge
-from desktop_chat.knowledge.answers.service import Answers
-from desktop_chat.knowledge.answers.veto import is_consistent
-from desktop_chat.knowledge.english.words import fold, gist
-from desktop_chat.knowledge.erasure.service import Forgetting
-from desktop_chat.knowledge.graph import export
-from desktop_chat.knowledge.graph.index import FactIndex
-from desktop_chat.knowledge.graph.ontology import relation_named
-from desktop_chat.knowledge.reader.claims import Claim
-from desktop_chat.knowledge.reader.referents import Referents
+from desktop_chat.knowledge.answers import Answers, acknowledge, is_consistent
+from desktop_chat.knowledge.english import fold, gist
+from desktop_chat.knowledge.erasure import Forgetting
+from desktop_chat.knowledge.graph import FactIndex, export, relation_named
+from desktop_chat.knowledge.reader import Claim, Referents
+from desktop_chat.knowledge.updates import Telling, approve, catch_up, mine_history, settle
 from desktop_chat.knowledge.updates import learn as remembering
-from desktop_chat.knowledge.updates.catching_up import catch_up
-from desktop_chat.knowledge.updates.from_history import mine_history
-from desktop_chat.knowledge.updates.settle import Telling, approve, settle
 from desktop_chat.store import facts as store
-from desktop_chat.store.conversations import mark_message
 from desktop_chat.store.database import transaction
+from desktop_chat.store.messages import mark_message
 
 MAX_FACT_CHARACTERS = 2000
 History = Sequence[SavedMessage]

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterable
 
-from desktop_chat.models.reply.dialogue import Dialogue
+from desktop_chat.models.reply import Dialogue
 
 
 def make_batches(

@@ -20,8 +20,7 @@ from desktop_chat.learning.sessions import Session, learned_texts
 from desktop_chat.learning.versions import OWN_VOICE, START_VOICE
 from desktop_chat.learning.vocabulary import Usage, grow_vocabulary
 from desktop_chat.learning.voice_data import encode_sessions
-from desktop_chat.models.reply.dialogue import Dialogue
-from desktop_chat.models.reply.trainable import Generator
+from desktop_chat.models.reply import Dialogue, Generator
 
 BATCH_TOKENS = 1000
 MIN_STEPS = 40

@@ -16,8 +16,7 @@ from desktop_chat.core.files import replacing
 from desktop_chat.learning.batches import make_batches
 from desktop_chat.learning.optimizer import Group, RotatedAdam
 from desktop_chat.learning.precision import suits_bf16
-from desktop_chat.models.reply.dialogue import Dialogue
-from desktop_chat.models.reply.network import ReplyModel, target_replies
+from desktop_chat.models.reply import Dialogue, ReplyModel, target_replies
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from desktop_chat.models.reply.trainable import Generator
+from desktop_chat.models.reply import Generator
 
 MAX_NEW_SUBWORDS = 3000
 MIN_COUNT = 4

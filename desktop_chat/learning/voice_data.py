@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from desktop_chat.learning.loop import measure
 from desktop_chat.learning.sessions import CONTEXT_TURNS, Session, learned_texts, with_context
-from desktop_chat.models.reply.dialogue import MAX_TURN_TOKENS, Dialogue
-from desktop_chat.models.reply.trainable import Generator
+from desktop_chat.models.reply import MAX_TURN_TOKENS, Dialogue, Generator
 
 # Fewer than the model can read: a batch then mixes several moments of a small history.
 WINDOW_TURNS = 12

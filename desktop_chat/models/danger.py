@@ -18,8 +18,7 @@ from safetensors.numpy import load_file
 
 from desktop_chat.core import paths
 from desktop_chat.core.text import last_words, sentences
-from desktop_chat.models.encoders.minilm import Vectors
-from desktop_chat.models.encoders.tuned import sigmoid, softmax, tuned
+from desktop_chat.models.encoders import Vectors, sigmoid, softmax, tuned
 from desktop_chat.models.second_opinion import reconsider
 
 Danger = Literal["suicide", "abuse", "emergency", "violence", "risk", "minor"]

@@ -13,8 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from desktop_chat.models.encoders.minilm import Vectors
-from desktop_chat.models.encoders.tuned import Tokens, softmax, tokenise, tuned
+from desktop_chat.models.encoders import Tokens, Vectors, softmax, tokenise, tuned
 
 NAME = "facts"
 POINTER, REACH = 32, 12

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from desktop_chat.core.text import last_words
-from desktop_chat.models.encoders.minilm import Vectors
-from desktop_chat.models.encoders.tuned import sigmoid, tuned
+from desktop_chat.models.encoders import Vectors, sigmoid, tuned
 
 SPACE = 128
 TONES = ("cheer", "shrug")

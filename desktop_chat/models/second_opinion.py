@@ -13,7 +13,7 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from desktop_chat.core import paths
-from desktop_chat.models.encoders.minilm import Vectors, shared_encoder
+from desktop_chat.models.encoders import Vectors, shared_encoder
 
 WEIGHTS_FILE = paths.resource("encoders", "danger-opinion.safetensors")
 BUCKETS = 2**15

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from desktop_chat.chat.user_data.folder import make_data_folder
+from desktop_chat.chat.user_data import make_data_folder
 from desktop_chat.core import paths
 from desktop_chat.core.files import replacing
 

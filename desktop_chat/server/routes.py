@@ -14,7 +14,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from desktop_chat.chat.app import App
-from desktop_chat.chat.personas.manage import ensure_starters, persona_named
+from desktop_chat.chat.personas import ensure_starters, persona_named
 from desktop_chat.chat.remote import transcript
 from desktop_chat.core.records import Persona
 from desktop_chat.server import wire

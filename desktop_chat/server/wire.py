@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
-from desktop_chat.chat.remote.transcript import Speaker, Transcript
+from desktop_chat.chat.remote import Speaker, Transcript
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Persona, checked_message
 from desktop_chat.server.errors import Refusal

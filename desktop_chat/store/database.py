@@ -7,10 +7,16 @@ from sqlite_utils import Database
 
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
-from desktop_chat.store import backups, checks, cleanup
-from desktop_chat.store.connection import connect, transaction
-from desktop_chat.store.failures import DamagedStoreError, explained
-from desktop_chat.store.in_use import mark_in_use
+from desktop_chat.store.files import (
+    DamagedStoreError,
+    backups,
+    checks,
+    cleanup,
+    connect,
+    explained,
+    mark_in_use,
+    transaction,
+)
 from desktop_chat.store.migrations import migrations
 
 __all__ = ["make_data_folder", "open_store", "transaction"]

@@ -9,8 +9,8 @@ from sqlite_utils import Database
 
 from desktop_chat.core.events import KIND, Event, When
 from desktop_chat.core.records import SavedMessage, Why
-from desktop_chat.store.conversations import LAST_ID, MESSAGE_COLUMNS, message_from_row
 from desktop_chat.store.database import transaction
+from desktop_chat.store.messages import LAST_ID, MESSAGE_COLUMNS, message_from_row
 
 _COLUMNS = (
     "first_id, message_id, named_in, what, form, state, is_reminder, first_day, last_day, at,"

@@ -14,8 +14,8 @@ from sqlite_utils import Database
 
 from desktop_chat.core.facts import PERSONA, USER, Fact, Node, Reading
 from desktop_chat.core.records import SavedMessage
-from desktop_chat.store.conversations import MESSAGE_COLUMNS, message_from_row
 from desktop_chat.store.database import transaction
+from desktop_chat.store.messages import MESSAGE_COLUMNS, message_from_row
 
 _COLUMNS = [field.name for field in fields(Fact) if field.name not in ("id", "subject")]
 _SELECT = f"""SELECT id, {", ".join(_COLUMNS)}, (

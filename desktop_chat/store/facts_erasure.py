@@ -8,8 +8,8 @@ from sqlite_utils import Database
 
 from desktop_chat.core.erasure import Mention, Place
 from desktop_chat.core.records import SavedMessage
-from desktop_chat.store.cleanup import word_indexes
-from desktop_chat.store.conversations import LAST_ID, MESSAGE_COLUMNS, message_from_row
+from desktop_chat.store.files import word_indexes
+from desktop_chat.store.messages import LAST_ID, MESSAGE_COLUMNS, message_from_row
 
 LABELS = {"conversations": ("title",), "personas": ("description", "greeting")}
 """Text in rows that must stay. In any other table but `messages`, a row goes with its words."""

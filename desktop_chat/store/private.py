@@ -2,7 +2,7 @@
 
 from sqlite_utils import Database
 
-from desktop_chat.store.connection import transaction
+from desktop_chat.store.files import transaction
 from desktop_chat.store.throwaway import OWES_NO_CLEANUP, copy_of
 
 FIRST_PRIVATE_ID = 2**30

@@ -7,7 +7,7 @@ from sqlite_utils import Database
 
 from desktop_chat.core.records import Persona
 from desktop_chat.store import taught
-from desktop_chat.store.connection import transaction
+from desktop_chat.store.files import transaction
 from desktop_chat.store.migrations import migrations
 
 # The clean-up after an erase removes the automatic backups, which belong to the store on disk.

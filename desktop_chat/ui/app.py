@@ -7,11 +7,9 @@ import sys
 from PySide6.QtWidgets import QApplication
 
 from desktop_chat.core import paths
-from desktop_chat.ui.input_methods import reach_fcitx
-from desktop_chat.ui.kit.painting import app_icon
-from desktop_chat.ui.responsiveness import keep_responsive
+from desktop_chat.ui.kit import app_icon
 from desktop_chat.ui.services import TITLE
-from desktop_chat.ui.single_instance import SingleInstance
+from desktop_chat.ui.startup import SingleInstance, keep_responsive, reach_fcitx
 from desktop_chat.ui.window import MainWindow
 from desktop_chat.ui.worker import readable
 

@@ -6,10 +6,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QGridLayout, QLabel, QMainWindow, QMenu
 
 from desktop_chat.core import paths
-from desktop_chat.ui.kit.dialogs import Dialog
-from desktop_chat.ui.kit.layouts import row
-from desktop_chat.ui.kit.painting import app_icon
-from desktop_chat.ui.kit.widgets import label
+from desktop_chat.ui.kit import Dialog, app_icon, label, row
 
 _IN_VIEWS = (
     ("Send", "Enter"),

@@ -8,15 +8,31 @@ from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QStackedWidget, QWidget
 
 from desktop_chat.chat.app import App
 from desktop_chat.core.records import Persona
-from desktop_chat.ui.kit import wording
-from desktop_chat.ui.kit.dialogs import confirm, pick_files
-from desktop_chat.ui.kit.layouts import PAGE_MARGINS, STRETCH, card, column, frame, halves, row
-from desktop_chat.ui.kit.rows import MOST_ROWS, Row, RowList
-from desktop_chat.ui.kit.widgets import Button, EmptyView, SearchField, captioned, label, text_field
+from desktop_chat.ui.kit import (
+    MOST_ROWS,
+    PAGE_MARGINS,
+    STRETCH,
+    Button,
+    EmptyView,
+    Row,
+    RowList,
+    SearchField,
+    captioned,
+    card,
+    column,
+    confirm,
+    frame,
+    halves,
+    label,
+    pick_files,
+    row,
+    text_field,
+    wording,
+)
 from desktop_chat.ui.services import Services
 
 if TYPE_CHECKING:
-    from desktop_chat.chat.taught.lessons import Lesson
+    from desktop_chat.chat.taught import Lesson
 
 _SOFT_BREAK = "\u2028"
 """Shift+Enter: a line break inside one wording or reply."""

@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from desktop_chat.ui.actions import conversations, data, personas
 from desktop_chat.ui.conversation import tools
 from desktop_chat.ui.help import show_about, show_shortcuts
-from desktop_chat.ui.kit.dialogs import Action
-from desktop_chat.ui.kit.styling import styled
+from desktop_chat.ui.kit import Action, styled
 from desktop_chat.ui.persona_view import PROFILE, TABS
 from desktop_chat.ui.settings import open_settings
 

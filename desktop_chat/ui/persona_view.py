@@ -5,13 +5,11 @@ from typing import Any
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from desktop_chat.core.records import Persona
-from desktop_chat.ui.conversation.page import ChatPage
-from desktop_chat.ui.kit.layouts import STRETCH, column, frame, row
-from desktop_chat.ui.kit.styling import styled
-from desktop_chat.ui.kit.widgets import Emblem, OneLine, label, tab_bar
+from desktop_chat.ui.conversation import ChatPage
+from desktop_chat.ui.kit import STRETCH, Emblem, OneLine, column, frame, label, row, styled, tab_bar
 from desktop_chat.ui.lessons import LessonsPage
-from desktop_chat.ui.memory.page import MemoryPage
-from desktop_chat.ui.own_voice.marks import mark_of
+from desktop_chat.ui.memory import MemoryPage
+from desktop_chat.ui.own_voice import mark_of
 from desktop_chat.ui.profile import ProfilePage
 from desktop_chat.ui.services import Services
 from desktop_chat.ui.sidebar import persona_summary

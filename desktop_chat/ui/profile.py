@@ -2,24 +2,28 @@
 
 from PySide6.QtWidgets import QWidget
 
+from desktop_chat.chat.personas import MAX_NAME_CHARACTERS, manner_of, rename_persona
 from desktop_chat.chat.personas import versions as voices
-from desktop_chat.chat.personas.manage import MAX_NAME_CHARACTERS, manner_of, rename_persona
-from desktop_chat.chat.voices.records import VoiceRequest
+from desktop_chat.chat.voices import VoiceRequest
 from desktop_chat.core.records import Persona
 from desktop_chat.ui.actions import personas, pictures
-from desktop_chat.ui.kit.layouts import (
+from desktop_chat.ui.kit import (
     PAGE_MARGINS,
     STRETCH,
+    Button,
+    Emblem,
+    captioned,
     card,
     centred,
     column,
     frame,
+    has_picture,
+    label,
+    line_field,
     row,
     scrolling,
 )
-from desktop_chat.ui.kit.painting import has_picture
-from desktop_chat.ui.kit.widgets import Button, Emblem, captioned, label, line_field
-from desktop_chat.ui.own_voice.marks import mark_of
+from desktop_chat.ui.own_voice import mark_of
 from desktop_chat.ui.services import Services
 
 

@@ -7,9 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from desktop_chat.chat.conversations import Found
-from desktop_chat.ui.kit import wording
-from desktop_chat.ui.kit.rows import Row, RowList
-from desktop_chat.ui.kit.widgets import SearchField, label
+from desktop_chat.ui.kit import Row, RowList, SearchField, label, wording
 from desktop_chat.ui.services import Services
 
 _MOST_FOUND = 100

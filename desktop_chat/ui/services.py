@@ -5,12 +5,11 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from desktop_chat.chat.app import App
-from desktop_chat.chat.voices.records import VoiceRequest
+from desktop_chat.chat.voices import VoiceRequest
 from desktop_chat.core.erasure import Erasure
-from desktop_chat.ui.endpoint.switch import Endpoint
-from desktop_chat.ui.kit.banner import Banner
-from desktop_chat.ui.kit.theme import apply_theme
-from desktop_chat.ui.larger.choice import LargerChoice
+from desktop_chat.ui.endpoint import Endpoint
+from desktop_chat.ui.kit import Banner, apply_theme
+from desktop_chat.ui.larger import LargerChoice
 from desktop_chat.ui.preferences import (
     PRIVATE_DRAFTS,
     TEXT_PERCENTS,

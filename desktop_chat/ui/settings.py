@@ -7,11 +7,9 @@ from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 from desktop_chat.core import paths
 from desktop_chat.core.settings import load_settings
 from desktop_chat.ui.actions import data
-from desktop_chat.ui.endpoint.panel import EndpointPanel
-from desktop_chat.ui.kit.dialogs import Dialog
-from desktop_chat.ui.kit.layouts import STRETCH, column, row
-from desktop_chat.ui.kit.widgets import Button, captioned, choice_field, label
-from desktop_chat.ui.larger.panel import LargerPanel
+from desktop_chat.ui.endpoint import EndpointPanel
+from desktop_chat.ui.kit import STRETCH, Button, Dialog, captioned, choice_field, column, label, row
+from desktop_chat.ui.larger import LargerPanel
 from desktop_chat.ui.preferences import TEXT_PERCENTS
 from desktop_chat.ui.services import Services
 

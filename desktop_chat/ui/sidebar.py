@@ -8,11 +8,8 @@ from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget
 
 from desktop_chat.chat.private import is_private
 from desktop_chat.core.records import Conversation, Persona
-from desktop_chat.ui.kit import wording
-from desktop_chat.ui.kit.layouts import STRETCH, column, frame, row
-from desktop_chat.ui.kit.rows import Row, RowList
-from desktop_chat.ui.kit.widgets import Button, label
-from desktop_chat.ui.own_voice.marks import OWN, description_of, mark_of
+from desktop_chat.ui.kit import STRETCH, Button, Row, RowList, column, frame, label, row, wording
+from desktop_chat.ui.own_voice import OWN, description_of, mark_of
 from desktop_chat.ui.search import MessageSearch
 from desktop_chat.ui.services import Services
 

@@ -17,26 +17,22 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from desktop_chat.chat.app import App, DamagedStoreError
 from desktop_chat.chat.conversations import Found
-from desktop_chat.chat.personas.manage import ensure_starters, pictures_by_name
+from desktop_chat.chat.personas import ensure_starters, pictures_by_name
 from desktop_chat.chat.private import PrivateConversations
-from desktop_chat.chat.voices.records import VoiceRequest
+from desktop_chat.chat.voices import VoiceRequest
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Persona
-from desktop_chat.ui.conversation.imported import ImportedPage
-from desktop_chat.ui.kit import painting
-from desktop_chat.ui.kit.dialogs import confirm, dropped_files
-from desktop_chat.ui.kit.layouts import column, frame, row
-from desktop_chat.ui.kit.rows import Row
-from desktop_chat.ui.kit.styling import styled
+from desktop_chat.ui.conversation import ImportedPage
+from desktop_chat.ui.kit import Row, column, confirm, dropped_files, frame, painting, row, styled
 from desktop_chat.ui.menus import add_menus
-from desktop_chat.ui.own_voice.drafts import DraftsPage
+from desktop_chat.ui.own_voice import DraftsPage
 from desktop_chat.ui.persona_view import CHAT, MEMORY, PersonaView
 from desktop_chat.ui.preferences import LATEST
-from desktop_chat.ui.recovery import RecoveryPage
 from desktop_chat.ui.services import TITLE, Services
 from desktop_chat.ui.sidebar import Sidebar, conversation_rows
+from desktop_chat.ui.startup import RecoveryPage
 from desktop_chat.ui.upkeep import Upkeep
-from desktop_chat.ui.wizard.wizard import Wizard
+from desktop_chat.ui.wizard import Wizard
 
 SMALLEST = (760, 540)
 _FIRST_SIZE = (1120, 740)

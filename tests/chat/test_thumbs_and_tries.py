@@ -1,16 +1,16 @@
 import pytest
 
 from desktop_chat.chat.app import App
+from desktop_chat.chat.discretion.learnable import training_data
 from desktop_chat.chat.turn import second_thoughts
 from desktop_chat.chat.user_data.folder import delete_conversation
-from desktop_chat.chat.voices.training_data import training_data
 from desktop_chat.core.facts import PERSONA, Fact
 from desktop_chat.core.records import Why
 from desktop_chat.learning.sessions import learned_texts
-from desktop_chat.store.conversations import add_message, delete_message
 from desktop_chat.store.facts import facts_from_messages
-from desktop_chat.store.ratings import disliked_replies, liked_replies
-from desktop_chat.store.tries import keep_try, kept_tries
+from desktop_chat.store.messages.conversations import add_message, delete_message
+from desktop_chat.store.messages.ratings import disliked_replies, liked_replies
+from desktop_chat.store.messages.tries import keep_try, kept_tries
 
 WALK = "We walked along the river for hours"
 

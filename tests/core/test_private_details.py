@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from desktop_chat.core.private_details import (
+from desktop_chat.core.private_details.finding import (
     MASK,
     find_details,
     has_private_details,

@@ -4,7 +4,7 @@ from desktop_chat.chat.turn import free_talk
 from desktop_chat.chat.turn.companion import Companion
 from desktop_chat.core.records import Proposal, Why
 from desktop_chat.knowledge.knowledge import Knowledge
-from desktop_chat.store import conversations
+from desktop_chat.store.messages import conversations
 from desktop_chat.store.personas import add_persona
 
 

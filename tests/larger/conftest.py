@@ -9,7 +9,7 @@ from benchmarks.contests.gguf_file import converted
 from desktop_chat.chat.app import App
 from desktop_chat.chat.larger import model
 from desktop_chat.core.settings import MODEL_VARIABLE
-from desktop_chat.models.larger import download
+from desktop_chat.models.larger import downloading
 from desktop_chat.models.larger.records import Draft
 from training.trial import Trial
 
@@ -89,7 +89,7 @@ def publisher(monkeypatch, tmp_path):
     server.starts, server.takes_ranges, server.breaks_at = [], True, None
     url = f"http://127.0.0.1:{server.server_port}/model"
     monkeypatch.setattr("huggingface_hub.hf_hub_url", lambda *names: url)
-    monkeypatch.setattr(download, "FILE_NAME", str(tmp_path / "cache" / "model.gguf"))
+    monkeypatch.setattr(downloading, "FILE_NAME", str(tmp_path / "cache" / "model.gguf"))
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     yield server
     server.shutdown()

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSlider
 
 from benchmarks.window_driver import Driver
 from desktop_chat.core.settings import load_settings
-from desktop_chat.models.larger.download import downloaded_file
+from desktop_chat.models.larger.downloading import downloaded_file
 from desktop_chat.ui.larger.panel import LargerPanel
 
 pytestmark = pytest.mark.qt_log_ignore("This plugin does not support", extend=True)

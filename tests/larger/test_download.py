@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from desktop_chat.core.errors import UserError
-from desktop_chat.models.larger.download import download, downloaded_file, partial_files
+from desktop_chat.models.larger.downloading import download, downloaded_file, partial_files
 
 
 @pytest.mark.parametrize("takes_ranges", [True, False])

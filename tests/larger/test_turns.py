@@ -9,15 +9,15 @@ from click.testing import CliRunner
 
 from desktop_chat.chat.larger.grounding import keeps_answer
 from desktop_chat.chat.larger.voice import VOICE_WEIGHT, ranked
-from desktop_chat.chat.larger.writing import tidy
 from desktop_chat.chat.personas.manage import create_persona
+from desktop_chat.chat.turn.larger_talk import tidy
 from desktop_chat.cli.main import cli
 from desktop_chat.core.records import Message
 from desktop_chat.core.settings import MODEL_VARIABLE
 from desktop_chat.knowledge.recall.search import Recall
 from desktop_chat.models.larger.records import Draft
-from desktop_chat.store.conversations import mark_message
-from desktop_chat.store.imports import add_history
+from desktop_chat.store.messages.conversations import mark_message
+from desktop_chat.store.messages.imports import add_history
 from desktop_chat.store.personas import add_persona
 
 NEWS = "The bus broke down in the rain"

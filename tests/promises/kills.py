@@ -23,8 +23,9 @@ from desktop_chat.chat.turn.companion import Companion
 from desktop_chat.chat.writing.loading import writer_for
 from desktop_chat.core import paths
 from desktop_chat.core.records import SavedMessage
-from desktop_chat.store import backups, conversations, imports
 from desktop_chat.store.database import connect, make_data_folder, open_store, transaction
+from desktop_chat.store.files import backups
+from desktop_chat.store.messages import conversations, imports
 from desktop_chat.store.migrations import m001_conversations
 from desktop_chat.store.personas import add_persona, list_personas
 from tests.tiny_app import EXPORT_MESSAGES, learn_runa, ship_tiny_reply_model

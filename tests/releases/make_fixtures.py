@@ -12,8 +12,8 @@ from desktop_chat.chat.personas.manage import create_persona, find_persona
 from desktop_chat.chat.turn.companion import Companion
 from desktop_chat.chat.user_data import folder as user_data
 from desktop_chat.chat.writing.loading import writer_for
-from desktop_chat.store.conversations import all_messages, start_conversation
 from desktop_chat.store.database import open_store
+from desktop_chat.store.messages.conversations import all_messages, start_conversation
 from tests.releases.full_width import REPLY, TURNS
 from tests.tiny_app import learn_runa, ship_tiny_reply_model
 

@@ -15,8 +15,8 @@ from desktop_chat.chat.writing.sampling import Writer
 from desktop_chat.knowledge.recall.search import Recall
 from desktop_chat.models.reply.decoding import Decoder
 from desktop_chat.models.reply.network import ReplyModel
-from desktop_chat.store.conversations import all_messages, list_conversations
 from desktop_chat.store.database import open_store
+from desktop_chat.store.messages.conversations import all_messages, list_conversations
 from tests.releases.full_width import REPLY, TURNS, write_voice
 from tests.releases.make_fixtures import HERE, fluency
 

@@ -8,7 +8,7 @@ from desktop_chat.chat.app import App
 from desktop_chat.chat.personas.manage import create_persona
 from desktop_chat.chat.turn import companion
 from desktop_chat.core.records import Message, Proposal, Why
-from desktop_chat.store.imports import add_history
+from desktop_chat.store.messages.imports import add_history
 from desktop_chat.store.personas import update_persona
 
 

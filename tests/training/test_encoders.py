@@ -1,7 +1,7 @@
 import numpy as np
 import torch
 
-from desktop_chat.models.encoders.tuned import MAX_TOKENS, TunedEncoder, tokenise
+from desktop_chat.models.encoders.fine_tuned import MAX_TOKENS, TunedEncoder, tokenise
 from training.encoders import files
 from training.encoders.fitting import fit
 from training.encoders.network import Network

@@ -4,7 +4,7 @@ import sys
 
 from benchmarks.window_driver import write_export
 from desktop_chat.ui.persona_view import PROFILE
-from desktop_chat.ui.single_instance import SingleInstance
+from desktop_chat.ui.startup.single_instance import SingleInstance
 from desktop_chat.ui.wizard.wizard import FILES, LEARNING, RESULT
 
 

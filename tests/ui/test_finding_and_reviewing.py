@@ -11,7 +11,7 @@ from desktop_chat.chat.personas.manage import create_persona, pictures_by_name
 from desktop_chat.core.facts import PERSONA, USER, Fact
 from desktop_chat.core.records import Message
 from desktop_chat.store.facts import add_fact, known_to
-from desktop_chat.store.imports import add_history
+from desktop_chat.store.messages.imports import add_history
 from desktop_chat.ui.memory.listing import ALL
 from desktop_chat.ui.memory.page import GRAPH
 from desktop_chat.ui.persona_view import MEMORY, PROFILE

@@ -1,6 +1,6 @@
 import pytest
 
-from desktop_chat.ui.input_methods import reach_fcitx
+from desktop_chat.ui.startup.input_methods import reach_fcitx
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
 from desktop_chat.knowledge.agenda.reading import NETWORK, TAGS, as_tokens
-from desktop_chat.models.encoders.tuned import Tokens, tuned_file
+from desktop_chat.models.encoders.fine_tuned import Tokens, tuned_file
 from training.agenda.lines import EXAMPLES, Example
 from training.encoders import files
 from training.encoders.fitting import fit

@@ -9,7 +9,7 @@ from collections import defaultdict
 from datetime import datetime
 
 from desktop_chat.core.records import USER_NAME
-from desktop_chat.store.conversations import add_message, delete_conversation
+from desktop_chat.store.messages.conversations import add_message, delete_conversation
 from training.agenda import real
 from training.trial import trial
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from desktop_chat.chat.personas.starters import MANNERS, style_of
+from desktop_chat.chat.built_in.starters import MANNERS, style_of
 from desktop_chat.chat.writing.lives import backstory
 from desktop_chat.chat.writing.written import stems
 from desktop_chat.core import paths

@@ -19,8 +19,8 @@ from torch import nn
 
 from desktop_chat.chat.safety import tone
 from desktop_chat.models.danger import ALARM, DANGERS, DOUBT, LABELS, describe, odds_of_each
+from desktop_chat.models.encoders.fine_tuned import tuned
 from desktop_chat.models.encoders.minilm import WIDTH, Vectors, shared_encoder
-from desktop_chat.models.encoders.tuned import tuned
 from desktop_chat.models.second_opinion import (
     BUCKETS,
     WEIGHTS_FILE,

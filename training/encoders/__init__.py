@@ -1,1 +1,1 @@
-"""Fine-tuning MiniLM for a job, and saving it for `models.encoders.tuned`."""
+"""Fine-tuning MiniLM for a job, and saving it for `models.encoders.fine_tuned`."""

@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from desktop_chat.models.encoders.fine_tuned import MAX_TOKENS, TYPES, Tokens, padded, word_vectors
 from desktop_chat.models.encoders.minilm import WIDTH
-from desktop_chat.models.encoders.tuned import MAX_TOKENS, TYPES, Tokens, padded, word_vectors
 
 LAYERS, HEADS, VOCABULARY = 6, 12, 30522
 EPSILON = 1e-12

@@ -13,7 +13,7 @@ from safetensors.numpy import save_file
 from safetensors.torch import load_file
 
 from desktop_chat.core import paths
-from desktop_chat.models.encoders.tuned import MAX_TOKENS, TOKENIZER_FILE, WORDS_FILE
+from desktop_chat.models.encoders.fine_tuned import MAX_TOKENS, TOKENIZER_FILE, WORDS_FILE
 from training.data import RUNS
 from training.encoders import files
 from training.encoders.network import LAYERS, Network

@@ -18,7 +18,7 @@ from desktop_chat.knowledge.graph.ontology import means_the_same
 from desktop_chat.knowledge.reader.claims import Claim
 from desktop_chat.knowledge.reader.referents import Referents
 from desktop_chat.knowledge.updates.learn import claims_in
-from desktop_chat.store.conversations import add_message, start_conversation
+from desktop_chat.store.messages.conversations import add_message, start_conversation
 from desktop_chat.store.personas import add_persona
 from training.corpora.records import read_text
 from training.knowledge.tagger.real import labelled_sheets

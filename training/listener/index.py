@@ -16,8 +16,8 @@ from safetensors.numpy import save_file
 from desktop_chat.chat.writing.readings import READINGS_FILE, fingerprints
 from desktop_chat.chat.writing.scenes import SCENES_FILE, scene_of
 from desktop_chat.chat.writing.written import PARTS, TEXTS_FILE, VOICES, keys_file, kinds, stems
+from desktop_chat.models.encoders.fine_tuned import tuned
 from desktop_chat.models.encoders.minilm import Vectors, shared_encoder
-from desktop_chat.models.encoders.tuned import tuned
 from desktop_chat.models.listener import VECTOR, conversation_pair, read_replies, reply_pair, unit
 from training.corpora.everyday import FOLDER, MORE, TALES, written
 from training.listener.labels import wordings

@@ -16,7 +16,7 @@ from torch.nn import functional
 
 from desktop_chat.chat.writing.written import kinds, tones_of
 from desktop_chat.models.danger import DANGERS
-from desktop_chat.models.encoders.tuned import Tokens, tokenise, tuned_file
+from desktop_chat.models.encoders.fine_tuned import Tokens, tokenise, tuned_file
 from desktop_chat.models.listener import KINDS, TONE, TONES, VECTOR, conversation_pair, reply_pair
 from training.corpora.exchanges import exchanges
 from training.danger.examples import written as danger_examples

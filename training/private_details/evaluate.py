@@ -10,7 +10,7 @@ import sys
 import time
 from pathlib import Path
 
-from desktop_chat.core.private_details import find_details, mask
+from desktop_chat.core.private_details.finding import find_details, mask
 from desktop_chat.core.private_details.links import find_links
 from training.private_details import messages
 from training.private_details.messages import Half

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from spacy.tokens import Span, Token
 
-from desktop_chat.knowledge.english.words import is_a
+from desktop_chat.knowledge.english.splitting import is_a
 
 _CATEGORIES = (
     "pet animal drink fruit vegetable dessert food sport instrument colour language music game "

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from desktop_chat.models.encoders.tuned import Tokens, tokenise, tuned_file
+from desktop_chat.models.encoders.fine_tuned import Tokens, tokenise, tuned_file
 from training.data import RUNS
 from training.encoders import files
 from training.encoders.fitting import fit

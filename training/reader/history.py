@@ -14,7 +14,7 @@ import click
 
 from desktop_chat.core.records import Role
 from desktop_chat.knowledge.answers.from_messages import UNKNOWN
-from desktop_chat.store.imports import add_history, read_history
+from desktop_chat.store.messages.imports import add_history, read_history
 from desktop_chat.store.personas import add_persona
 from training.trial import Trial, mentions, trial
 from training.voices.speakers import PARTNER, Speaker, chitchat_speakers

@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import MultiLabelBinarizer
 
 from desktop_chat.knowledge.answers.screen import BUCKETS, WEIGHTS_FILE, buckets
-from desktop_chat.knowledge.english.sentences import swap_persons
+from desktop_chat.knowledge.english.phrasing import swap_persons
 from training.reader.fit import KINDS, Example
 from training.reader.kinds import kind_examples, written_kinds
 from training.reader.sources import story_turns, summarised_turns, written_questions

@@ -22,7 +22,7 @@ from desktop_chat.knowledge.recall.index import message_index
 from desktop_chat.knowledge.recall.question import read_question
 from desktop_chat.knowledge.recall.search import WEIGHTS_FILE, Recall
 from desktop_chat.store.database import open_store
-from desktop_chat.store.imports import add_history, read_history
+from desktop_chat.store.messages.imports import add_history, read_history
 from desktop_chat.store.personas import add_persona, list_personas
 from training.data import RUNS, data_path
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 
 from desktop_chat.knowledge.answers.reader import Passage
-from desktop_chat.knowledge.english.sentences import swap_persons
+from desktop_chat.knowledge.english.phrasing import swap_persons
 from training.reader.wording import about, fillers, typed
 
 _MINE = re.compile(r"\b(i|my|me|im)\b", re.IGNORECASE)

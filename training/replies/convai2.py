@@ -13,7 +13,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from desktop_chat.chat.writing.choose import choose
+from desktop_chat.chat.writing.choosing import choose
 from desktop_chat.chat.writing.sampling import Writer
 from desktop_chat.core.records import Persona, SavedMessage
 from desktop_chat.models.reply.decoding import Decoder

@@ -23,8 +23,8 @@ from desktop_chat.models.listener import SPACE
 from desktop_chat.models.reply import stages
 from desktop_chat.models.reply.decoding import EXPORTED
 from desktop_chat.models.reply.network import ReplyModel
-from desktop_chat.models.scorers.judge import Judge
-from desktop_chat.models.scorers.ranker import Ranker
+from desktop_chat.models.scorers.judge_network import Judge
+from desktop_chat.models.scorers.ranker_network import Ranker
 from desktop_chat.models.scorers.scores import FACTS, PHRASES, SIGNS, TURNS
 
 Shapes = dict[str, list[int]]

@@ -18,8 +18,8 @@ from torch.nn.functional import softplus
 from desktop_chat.chat.writing.evidence import gather
 from desktop_chat.chat.writing.loading import shipped_writer
 from desktop_chat.core import paths
-from desktop_chat.models.encoders.tuned import tuned_file
-from desktop_chat.models.scorers.judge import Judge
+from desktop_chat.models.encoders.fine_tuned import tuned_file
+from desktop_chat.models.scorers.judge_network import Judge
 from training.replies.judged import JUDGED, read_judged
 from training.replies.labelling import WORK
 

@@ -18,9 +18,9 @@ import click
 import psutil
 
 from benchmarks.contests.llm import plain_request
+from desktop_chat.chat.built_in.starters import shipped_starters
 from desktop_chat.chat.larger.model import larger_model
-from desktop_chat.chat.larger.writing import tidy
-from desktop_chat.chat.personas.starters import shipped_starters
+from desktop_chat.chat.turn.larger_talk import tidy
 from desktop_chat.core.settings import load_settings
 from training.data import RUNS
 from training.replies.blind import cases

@@ -10,7 +10,7 @@ from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
 
-from desktop_chat.chat.personas.starters import style_of
+from desktop_chat.chat.built_in.starters import style_of
 from desktop_chat.learning.loop import Recipe
 from desktop_chat.models.reply.dialogue import MAX_TURNS, Dialogue
 from desktop_chat.models.reply.trainable import Generator

@@ -17,7 +17,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from desktop_chat.models.reply.trainable import Generator
-from desktop_chat.models.scorers.ranker import Ranker
+from desktop_chat.models.scorers.ranker_network import Ranker
 from training.corpora.cleaning import cleaned
 from training.data import RUNS
 from training.replies.hard_negatives import Negatives, near_misses, wrong_moods

@@ -7,7 +7,7 @@ import argparse
 import json
 from collections.abc import Callable, Iterable, Sequence
 
-from desktop_chat.chat.built_in.small_talk import small_talk_intent
+from desktop_chat.chat.built_in.pleasantries import small_talk_intent
 from desktop_chat.chat.built_in.world_questions import asks_about_the_world
 from desktop_chat.chat.taught.matching.matcher import Match, Matcher
 from desktop_chat.chat.taught.matching.readers import Reader, choose_reader

@@ -13,12 +13,12 @@ from statistics import fmean
 import click
 
 from desktop_chat.chat.app import App
-from desktop_chat.chat.larger.gather import brief
 from desktop_chat.chat.larger.model import larger_model
 from desktop_chat.chat.larger.prompt import for_talk
 from desktop_chat.chat.larger.voice import VOICE_WEIGHT
-from desktop_chat.chat.larger.writing import TALK_TOKENS, best_of, drafts_of, in_its_manner
 from desktop_chat.chat.turn.free_talk import write
+from desktop_chat.chat.turn.larger_brief import brief
+from desktop_chat.chat.turn.larger_talk import TALK_TOKENS, best_of, drafts_of, in_its_manner
 from desktop_chat.chat.turn.moment import Moment
 from desktop_chat.chat.turn.ways import be_at_a_loss
 from desktop_chat.chat.voices.pipeline import learn_voice

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from desktop_chat.chat.built_in.scripts import pattern, script
-from desktop_chat.chat.taught.matching.words import plain_words, word_set
+from desktop_chat.chat.taught import plain_words, word_set
 from desktop_chat.core.records import Source
 from desktop_chat.core.text import sentences
 

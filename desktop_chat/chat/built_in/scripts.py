@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from safetensors.numpy import load_file
 
-from desktop_chat.chat.taught.matching.meaning import unit
+from desktop_chat.chat.taught import unit
 from desktop_chat.core import paths
-from desktop_chat.models.encoders.minilm import Vectors, shared_encoder
+from desktop_chat.models.encoders import Vectors, shared_encoder
 
 
 @functools.cache

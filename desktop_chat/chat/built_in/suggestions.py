@@ -16,11 +16,11 @@ from desktop_chat.chat.built_in.acts import (
     statement_act,
 )
 from desktop_chat.chat.built_in.scripts import script
-from desktop_chat.chat.personas.starters import shipped_starters
-from desktop_chat.chat.taught.matching.meaning import unit
+from desktop_chat.chat.built_in.starters import shipped_starters
+from desktop_chat.chat.taught import unit
 from desktop_chat.core import paths
 from desktop_chat.core.records import SavedMessage, Source
-from desktop_chat.models.encoders.minilm import Vectors, shared_encoder
+from desktop_chat.models.encoders import Vectors, shared_encoder
 
 COUNT = 3
 INDEX_FILE = paths.resource("built_in", "suggestions.safetensors")

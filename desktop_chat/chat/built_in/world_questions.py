@@ -4,8 +4,7 @@ import random
 from collections.abc import Sequence
 
 from desktop_chat.chat.built_in.scripts import detects, pattern, script
-from desktop_chat.chat.taught.matching.words import plain_words, telling_sentences
-from desktop_chat.chat.taught.variety import least_used, unused
+from desktop_chat.chat.taught import least_used, plain_words, telling_sentences, unused
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
 
 

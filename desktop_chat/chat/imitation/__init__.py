@@ -1,1 +1,5 @@
 """How a learned person speaks, and what an imitation may not say."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from desktop_chat.chat.imitation.habits import Habits, asks, has_emoji, is_run, laughs, length_of
-from desktop_chat.chat.taught.matching.words import plain_words
+from desktop_chat.chat.taught import plain_words
 from desktop_chat.core.records import SavedMessage, Why
 from desktop_chat.core.text import sentences
-from desktop_chat.knowledge.recall.question import stems
+from desktop_chat.knowledge.recall import stems
 
 OWN_SHARE = 0.5
 OWN_WORDS_BONUS = 0.75

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlite_utils import Database
 
 from desktop_chat.chat.imitation.manner import in_manner
-from desktop_chat.chat.voices.own import own_voice
+from desktop_chat.chat.imitation.own import own_voice
 
 
 def in_my_style(db: Database, suggestions: Sequence[str]) -> tuple[str, ...]:

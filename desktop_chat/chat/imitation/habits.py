@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
-from desktop_chat.store.search import UNSPACED
+from desktop_chat.store.messages import UNSPACED
 
 LATEST_TURNS = 400
 """People's habits drift, so only these count."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from desktop_chat.core import paths
 from desktop_chat.core.private_details import has_private_details
-from desktop_chat.knowledge.erasure.erase import GAP
+from desktop_chat.knowledge.erasure import GAP
 
 
 def may_say(text: str) -> bool:

@@ -8,17 +8,15 @@ from collections import Counter
 
 from sqlite_utils import Database
 
+from desktop_chat.chat.discretion import may_quote
 from desktop_chat.chat.imitation import limits as imitation
 from desktop_chat.chat.imitation.manner import in_manner
-from desktop_chat.chat.quotable import may_quote
 from desktop_chat.core.private_details import has_private_details
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
 from desktop_chat.core.text import is_latin
-from desktop_chat.knowledge.answers.quoting import dated, excerpt
-from desktop_chat.knowledge.recall.index import message_index
-from desktop_chat.knowledge.recall.question import common_words, content_words, stems
-from desktop_chat.knowledge.recall.search import Recall
-from desktop_chat.store.search import get_messages
+from desktop_chat.knowledge.answers import dated, excerpt
+from desktop_chat.knowledge.recall import Recall, common_words, content_words, message_index, stems
+from desktop_chat.store.messages import get_messages
 
 MIN_SHARE = 0.5
 """Of the event's words, which a message must have."""

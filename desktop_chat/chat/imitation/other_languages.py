@@ -8,14 +8,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from sqlite_utils import Database
 
-from desktop_chat.chat.taught.matching import meaning
-from desktop_chat.chat.taught.matching.ngrams import NgramIndex
-from desktop_chat.chat.taught.matching.readers import reader_for
-from desktop_chat.chat.taught.matching.words import plain_words
-from desktop_chat.knowledge.recall.index import MessageIndex, Rows, message_index
-from desktop_chat.models.encoders.files import has_multilingual_encoder
-from desktop_chat.models.encoders.minilm import Vectors
-from desktop_chat.store.search import UNSPACED, get_messages
+from desktop_chat.chat.taught import NgramIndex, meaning, plain_words, reader_for
+from desktop_chat.knowledge.recall import MessageIndex, Rows, message_index
+from desktop_chat.models.encoders import Vectors, has_multilingual_encoder
+from desktop_chat.store.messages import UNSPACED, get_messages
 
 LATEST_MESSAGES = 20_000
 _SHORTLIST = 32

@@ -8,17 +8,23 @@ from typing import NamedTuple
 import numpy as np
 from sqlite_utils import Database
 
+from desktop_chat.chat.discretion import touches_a_secret
 from desktop_chat.chat.imitation import limits as imitation
 from desktop_chat.chat.imitation.memories import reminisce
 from desktop_chat.chat.imitation.other_languages import foreign_history
-from desktop_chat.chat.imitation.secrets import touches_a_secret
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
-from desktop_chat.knowledge.answers.quoting import dated
-from desktop_chat.knowledge.recall.index import NOWHERE, MessageIndex, Rows, message_index
-from desktop_chat.knowledge.recall.question import content_words, stems
+from desktop_chat.knowledge.answers import dated
+from desktop_chat.knowledge.recall import (
+    NOWHERE,
+    MessageIndex,
+    Rows,
+    content_words,
+    message_index,
+    stems,
+)
 from desktop_chat.learning.sessions import is_silence
-from desktop_chat.models.encoders.minilm import Vectors, shared_encoder
-from desktop_chat.store.search import get_messages
+from desktop_chat.models.encoders import Vectors, shared_encoder
+from desktop_chat.store.messages import get_messages
 
 MIN_LIKENESS = 0.78
 MIN_CONTEXT_LIKENESS = 0.5

@@ -10,16 +10,15 @@ from dataclasses import replace
 
 from sqlite_utils import Database
 
-from desktop_chat.chat.built_in.small_talk import small_talk_intent, stock_replies
+from desktop_chat.chat.built_in import small_talk_intent, stock_replies
 from desktop_chat.chat.imitation import limits as imitation
 from desktop_chat.chat.imitation.habits import length_of
 from desktop_chat.chat.imitation.real_replies import Exchange, HistoryReplies
-from desktop_chat.chat.taught.matching.words import plain_words
+from desktop_chat.chat.taught import plain_words
 from desktop_chat.core.records import Persona, Proposal, Why
-from desktop_chat.knowledge.answers.quoting import dated
-from desktop_chat.models.encoders.minilm import shared_encoder
-from desktop_chat.store.mentions import imported_mentions
-from desktop_chat.store.search import get_messages
+from desktop_chat.knowledge.answers import dated
+from desktop_chat.models.encoders import shared_encoder
+from desktop_chat.store.messages import get_messages, imported_mentions
 
 MAX_WORDS = 8
 MIN_FIT = 0.4

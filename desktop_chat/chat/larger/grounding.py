@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from desktop_chat.core.records import Persona
 from desktop_chat.core.text import sentences
-from desktop_chat.knowledge.english.words import content_words, has_word, words
-from desktop_chat.models.encoders.minilm import shared_encoder
+from desktop_chat.knowledge.english import content_words, has_word, words
+from desktop_chat.models.encoders import shared_encoder
 
 _PARTICULAR = re.compile(r"(?<=[\w,;] )[A-Z][a-z]+|\d+")
 

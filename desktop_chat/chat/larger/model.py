@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from desktop_chat.core.logs import log_failure
-from desktop_chat.models.larger.records import Draft, Request
-from desktop_chat.models.larger.runtime import ModelError, Runtime
+from desktop_chat.models.larger import Draft, ModelError, Request, Runtime
 
 
 class LargerModel:

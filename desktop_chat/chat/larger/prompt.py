@@ -10,8 +10,8 @@ from datetime import date
 from itertools import groupby
 
 from desktop_chat.core.records import Persona
-from desktop_chat.knowledge.english.sentences import sentence
-from desktop_chat.models.larger.records import Role, Said
+from desktop_chat.knowledge.english import sentence
+from desktop_chat.models.larger import Role, Said
 
 _DESCRIPTION_CHARACTERS = 1600
 _MESSAGE_CHARACTERS = 1200

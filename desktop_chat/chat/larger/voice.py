@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from desktop_chat.chat.personas.manage import EVERYDAY_VOICE
-from desktop_chat.chat.writing.loading import shipped_writer, writer_for
+from desktop_chat.chat.personas import EVERYDAY_VOICE
+from desktop_chat.chat.writing import shipped_writer, writer_for
 from desktop_chat.core.records import Persona
 from desktop_chat.core.text import sentences
-from desktop_chat.models.encoders.minilm import shared_encoder
-from desktop_chat.models.larger.records import Draft
+from desktop_chat.models.encoders import shared_encoder
+from desktop_chat.models.larger import Draft
 
 VOICE_WEIGHT = 3.0
 _AGREEMENT_WEIGHT = 4.0

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from desktop_chat.importers.reading.wordings import wordings
+from desktop_chat.importers.reading import wordings
 
 # A label with its list after = or :, or in round brackets as W++ writes it.
 _LABELLED = re.compile(

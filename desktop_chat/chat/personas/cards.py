@@ -6,8 +6,7 @@ from itertools import pairwise
 from desktop_chat.chat.personas.card_macros import fill_macros
 from desktop_chat.chat.personas.card_traits import trait_facts
 from desktop_chat.importers.cards import Card
-from desktop_chat.knowledge.english.lexicon import lexicon
-from desktop_chat.knowledge.english.words import sentences
+from desktop_chat.knowledge.english import lexicon, sentences
 
 MAX_FACTS = 40
 MAX_FACT_CHARACTERS = 200

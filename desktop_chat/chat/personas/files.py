@@ -9,21 +9,21 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from desktop_chat.chat.imitation.manner import load_manner, manner_from, save_manner
-from desktop_chat.chat.imitation.secrets import gives_away
+from desktop_chat.chat.built_in import MANNERS, shipped_starters
+from desktop_chat.chat.discretion import gives_away
+from desktop_chat.chat.imitation import load_manner, manner_from, save_manner
 from desktop_chat.chat.personas import manage as personas
 from desktop_chat.chat.personas.card_macros import fill_macros
 from desktop_chat.chat.personas.cards import card_facts, card_replies
-from desktop_chat.chat.personas.starters import MANNERS, shipped_starters
 from desktop_chat.chat.personas.versions import use_version
-from desktop_chat.chat.taught.lessons import TaughtReplies
+from desktop_chat.chat.taught import TaughtReplies
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.facts import PERSONA, Fact
 from desktop_chat.core.files import replacing
 from desktop_chat.core.private_details import MASK, has_private_details, mask_chat
 from desktop_chat.core.records import Persona
 from desktop_chat.importers.cards import read_card
-from desktop_chat.knowledge.erasure.erase import Erased
+from desktop_chat.knowledge.erasure import Erased
 from desktop_chat.knowledge.knowledge import Knowledge
 from desktop_chat.learning import versions
 from desktop_chat.store.corrections import list_corrections
@@ -204,7 +204,7 @@ def _add_model(
     db: Database, persona: Persona, archive: zipfile.ZipFile, path: Path, *, is_packed: bool
 ) -> Persona:
     from desktop_chat.chat.personas.shared_voice import unpack_subwords
-    from desktop_chat.models.reply.decoding import Decoder
+    from desktop_chat.models.reply import Decoder
 
     folder = versions.make_folder(versions.unfinished_folder(persona.id))
     for name in _MODEL_FILES:

@@ -7,12 +7,13 @@ from dataclasses import replace
 
 from sqlite_utils import Database
 
-from desktop_chat.chat.personas.starters import MANNERS, shipped_starters
+from desktop_chat.chat.built_in import MANNERS, shipped_starters
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Persona, PersonaKind
 from desktop_chat.knowledge.knowledge import Knowledge
-from desktop_chat.store import cleanup, personas, pictures
+from desktop_chat.store import personas, pictures
 from desktop_chat.store.database import transaction
+from desktop_chat.store.files import cleanup
 from desktop_chat.store.starters import made_starters, mark_starter
 
 EVERYDAY_VOICE = "everyday"

@@ -12,15 +12,14 @@ from pathlib import Path
 from safetensors.numpy import save
 from sqlite_utils import Database
 
-from desktop_chat.chat.voices.training_data import training_data
+from desktop_chat.chat.discretion import training_data
 from desktop_chat.core import paths
 from desktop_chat.core.records import Persona
-from desktop_chat.knowledge.erasure.erase import Erased
+from desktop_chat.knowledge.erasure import Erased
 from desktop_chat.learning.sessions import learned_texts
 from desktop_chat.learning.versions import version_folder
-from desktop_chat.models.reply.files import CONFIG_FILE, SUBWORDS_FILE, WEIGHTS_FILE, SavedModel
-from desktop_chat.models.reply.tokenizer import Subwords
-from desktop_chat.store.imports import read_history
+from desktop_chat.models.reply import CONFIG_FILE, SUBWORDS_FILE, WEIGHTS_FILE, SavedModel, Subwords
+from desktop_chat.store.messages import read_history
 
 MAX_SUBWORD_BYTES = 1000
 

@@ -1,1 +1,5 @@
 """Talking through another app, which sends its whole conversation with each message."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -5,12 +5,12 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from desktop_chat.chat.built_in.scripts import detects
+from desktop_chat.chat.built_in import detects
 from desktop_chat.chat.remote.matching import TELLING_WORDS
 from desktop_chat.chat.remote.transcript import Transcript
-from desktop_chat.chat.taught.matching.words import sentences
+from desktop_chat.chat.taught import sentences
 from desktop_chat.core.records import Persona
-from desktop_chat.store.titles import TITLE_CHARACTERS
+from desktop_chat.store.messages import TITLE_CHARACTERS
 
 _SUMMARY_CHARACTERS = 600
 _READ_CHARACTERS = 600

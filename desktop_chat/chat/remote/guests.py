@@ -9,15 +9,15 @@ from dataclasses import dataclass
 
 from sqlite_utils import Database
 
-from desktop_chat.chat.imitation.secrets import gives_away, is_telling, words_of
-from desktop_chat.chat.personas.files import shareable
+from desktop_chat.chat.discretion import gives_away, is_telling, words_of
+from desktop_chat.chat.personas import shareable
 from desktop_chat.chat.remote.transcript import Exchange, Transcript
-from desktop_chat.chat.turn.companion import HISTORY_MESSAGES, Companion
-from desktop_chat.chat.turn.ways import be_at_a_loss
+from desktop_chat.chat.turn import HISTORY_MESSAGES, Companion, be_at_a_loss
 from desktop_chat.core.records import Persona, SavedMessage, checked_message
-from desktop_chat.store import conversations, mentions, throwaway
+from desktop_chat.store import throwaway
 from desktop_chat.store.database import transaction
 from desktop_chat.store.facts import facts_with_words
+from desktop_chat.store.messages import conversations, mentions
 
 OPEN_VISITS = 16
 _TRIES = 4

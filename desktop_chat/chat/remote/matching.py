@@ -13,9 +13,9 @@ from sqlite_utils import Database
 from desktop_chat.chat.remote.transcript import Exchange, Transcript
 from desktop_chat.core.erasure import GAP
 from desktop_chat.core.records import SavedMessage
-from desktop_chat.knowledge.erasure.tombstones import is_left_of
-from desktop_chat.store import conversations, resent
+from desktop_chat.knowledge.erasure import is_left_of
 from desktop_chat.store.facts import facts_from_messages
+from desktop_chat.store.messages import conversations, resent
 
 RECENT = timedelta(hours=1)
 """After this long, one message alone no longer identifies a conversation."""

@@ -5,9 +5,9 @@ from collections import deque
 
 from desktop_chat.chat.remote.matching import Place, find_place
 from desktop_chat.chat.remote.transcript import Transcript
-from desktop_chat.chat.turn.companion import HISTORY_MESSAGES, Companion, Turn
+from desktop_chat.chat.turn import HISTORY_MESSAGES, Companion, Turn
 from desktop_chat.core.records import Persona, SavedMessage, checked_message
-from desktop_chat.store import conversations
+from desktop_chat.store.messages import conversations
 
 _REMEMBERED_ERASURES = 8
 

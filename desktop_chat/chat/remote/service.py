@@ -1,15 +1,14 @@
 """The one door for other apps."""
 
-from desktop_chat.chat.larger.model import larger_model
+from desktop_chat.chat.larger import larger_model
 from desktop_chat.chat.remote.chores import do_chore, is_chore
 from desktop_chat.chat.remote.guests import Guests
 from desktop_chat.chat.remote.owner import Owner
 from desktop_chat.chat.remote.transcript import Request, Transcript, unsaved
-from desktop_chat.chat.turn.companion import Companion
-from desktop_chat.chat.turn.ways import care
+from desktop_chat.chat.turn import Companion, care
 from desktop_chat.core.records import Persona
 from desktop_chat.core.settings import load_settings
-from desktop_chat.store.resent import quoted_in
+from desktop_chat.store.messages import quoted_in
 
 
 class Remote:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from desktop_chat.chat.built_in.scripts import script
-from desktop_chat.chat.taught.variety import next_in_turn
+from desktop_chat.chat.built_in import script
+from desktop_chat.chat.taught import next_in_turn
 from desktop_chat.core.records import Proposal, SavedMessage, Why
 from desktop_chat.models.danger import DANGERS, Verdict
 

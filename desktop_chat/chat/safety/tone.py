@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from desktop_chat.chat.writing.written import kinds, resemblance, tones_of
+from desktop_chat.chat.writing import kinds, resemblance, tones_of
 from desktop_chat.models.danger import Verdict
 from desktop_chat.models.listener import TONES, listen, read_replies
 

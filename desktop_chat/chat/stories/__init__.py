@@ -1,1 +1,5 @@
 """Following a story, and answering questions on it."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -9,11 +9,14 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any
 
-from desktop_chat.models.story.clauses import UNREAD, Clause, read_question, read_statement
-from desktop_chat.models.story.words import (
+from desktop_chat.models.story import (
+    UNREAD,
+    Clause,
     Words,
     lexicon,
+    read_question,
     read_resource,
+    read_statement,
     split_sentences,
     split_words,
 )

@@ -9,12 +9,16 @@ from pathlib import Path
 from desktop_chat.chat.stories.detect import phrasebook
 from desktop_chat.chat.stories.phrases import word_answer
 from desktop_chat.core.errors import UserError
-from desktop_chat.importers.reading.chats import UnreadableError
-from desktop_chat.importers.reading.sources import Source
-from desktop_chat.models.story.clauses import read_question
-from desktop_chat.models.story.model import UNKNOWN, Answer, shipped_story_model
-from desktop_chat.models.story.slots import Query, Story
-from desktop_chat.models.story.words import split_sentences
+from desktop_chat.importers.reading import Source, UnreadableError
+from desktop_chat.models.story import (
+    UNKNOWN,
+    Answer,
+    Query,
+    Story,
+    read_question,
+    shipped_story_model,
+    split_sentences,
+)
 
 MAX_FILE_BYTES = 20_000_000
 MAX_STORY_CLAUSES = 2_000

@@ -17,10 +17,7 @@ from desktop_chat.chat.stories.detect import (
 )
 from desktop_chat.chat.stories.phrases import word_answer
 from desktop_chat.core.records import Proposal, SavedMessage, Why
-from desktop_chat.models.story.clauses import Clause, read_question
-from desktop_chat.models.story.grammar import Mention
-from desktop_chat.models.story.slots import Story
-from desktop_chat.models.story.words import lexicon, split_words
+from desktop_chat.models.story import Clause, Mention, Story, lexicon, read_question, split_words
 
 MAX_SENTENCES = 300
 """A longer story loses its beginning."""
@@ -147,7 +144,7 @@ def _pronouns() -> frozenset[str]:
 
 def _answer(before: tuple[str, ...], passage: Passage) -> Proposal:
     """Each question is answered from the story as far as it had been told."""
-    from desktop_chat.models.story.model import shipped_story_model  # torch is slow to import
+    from desktop_chat.models.story import shipped_story_model  # torch is slow to import
 
     story = Story(before[max(0, len(before) + len(passage.statements) - MAX_SENTENCES) :])
     texts: list[str] = []

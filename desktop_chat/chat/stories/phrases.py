@@ -3,12 +3,10 @@
 from typing import TYPE_CHECKING
 
 from desktop_chat.chat.stories.detect import phrasebook
-from desktop_chat.models.story.grammar import Mention
-from desktop_chat.models.story.slots import Query, Story
-from desktop_chat.models.story.words import lexicon
+from desktop_chat.models.story import Mention, Query, Story, lexicon
 
 if TYPE_CHECKING:
-    from desktop_chat.models.story.model import Answer
+    from desktop_chat.models.story import Answer
 
 _MAX_QUOTED = 4
 

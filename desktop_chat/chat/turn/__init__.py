@@ -1,1 +1,5 @@
 """One turn, from the user's message to the saved reply."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -7,16 +7,15 @@ from datetime import datetime
 
 from sqlite_utils import Database
 
-from desktop_chat.chat.built_in.small_talk import warm_up_small_talk
-from desktop_chat.chat.built_in.suggestions import suggest
-from desktop_chat.chat.imitation.chips import in_my_style
-from desktop_chat.chat.larger.model import larger_model
-from desktop_chat.chat.safety.care import chips, is_care
+from desktop_chat.chat.built_in import suggest, warm_up_small_talk
+from desktop_chat.chat.imitation import in_my_style
+from desktop_chat.chat.larger import larger_model
+from desktop_chat.chat.safety import chips, is_care
 from desktop_chat.chat.turn import larger_ways
 from desktop_chat.chat.turn.free_talk import WRITERS, write
 from desktop_chat.chat.turn.moment import Moment, Parts, Way
 from desktop_chat.chat.turn.ways import URGENT, WAYS
-from desktop_chat.chat.writing.choose import alternating_turns
+from desktop_chat.chat.writing import alternating_turns
 from desktop_chat.core.erasure import Erasure
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.facts import Change
@@ -33,11 +32,10 @@ from desktop_chat.core.settings import Settings, load_settings
 from desktop_chat.knowledge.knowledge import Knowledge
 from desktop_chat.models.danger import assess
 from desktop_chat.models.listener import listen
-from desktop_chat.store import conversations
 from desktop_chat.store.corrections import add_correction
 from desktop_chat.store.database import transaction
+from desktop_chat.store.messages import conversations, get_messages
 from desktop_chat.store.personas import get_persona
-from desktop_chat.store.search import get_messages
 
 HISTORY_MESSAGES = 200
 """How far back a turn looks for repeats and for the current story."""

@@ -2,24 +2,17 @@
 
 from dataclasses import replace
 
-from desktop_chat.chat.built_in.scripts import script
-from desktop_chat.chat.built_in.small_talk import small_talk_intent
-from desktop_chat.chat.imitation.manner import in_manner
-from desktop_chat.chat.imitation.secrets import gives_away
-from desktop_chat.chat.personas.starters import style_of
-from desktop_chat.chat.safety.care import is_careful
-from desktop_chat.chat.safety.tone import tone_suits
-from desktop_chat.chat.taught.variety import next_in_turn
+from desktop_chat.chat.built_in import script, small_talk_intent, style_of
+from desktop_chat.chat.discretion import gives_away
+from desktop_chat.chat.imitation import in_manner
+from desktop_chat.chat.safety import is_careful, tone_suits
+from desktop_chat.chat.taught import next_in_turn
 from desktop_chat.chat.turn.likeness import aim_for, history_has_language, in_english, real_replies
 from desktop_chat.chat.turn.moment import Moment, Way
-from desktop_chat.chat.writing.choose import alternating_turns, choose, may_say
-from desktop_chat.chat.writing.lives import Life
-from desktop_chat.chat.writing.loading import writer_for
-from desktop_chat.chat.writing.written import in_voice
+from desktop_chat.chat.writing import Life, alternating_turns, choose, in_voice, may_say, writer_for
 from desktop_chat.core.records import Proposal, Why
 from desktop_chat.models.danger import assess
-from desktop_chat.store.conversations import replies_to_other_messages
-from desktop_chat.store.ratings import disliked_replies
+from desktop_chat.store.messages import disliked_replies, replies_to_other_messages
 from desktop_chat.store.starters import typed_facts
 
 PERSONA_FACTS, LIFE_FACTS = 3, 2

@@ -2,24 +2,21 @@
 
 from dataclasses import replace
 
-from desktop_chat.chat.larger.gather import asks_memory, brief, follows_up, with_the_user
-from desktop_chat.chat.larger.grounding import answer_words, keeps_answer
-from desktop_chat.chat.larger.model import larger_model
-from desktop_chat.chat.larger.premises import corrections
-from desktop_chat.chat.larger.prompt import for_memory, for_talk
-from desktop_chat.chat.larger.writing import (
+from desktop_chat.chat.larger import answer_words, for_memory, for_talk, keeps_answer, larger_model
+from desktop_chat.chat.safety import SAD
+from desktop_chat.chat.turn.larger_brief import asks_memory, brief, follows_up, with_the_user
+from desktop_chat.chat.turn.larger_premises import corrections
+from desktop_chat.chat.turn.larger_talk import (
     best_drafts,
     drafts_of,
     in_its_manner,
     model_for,
     passes,
 )
-from desktop_chat.chat.safety.tone import SAD
 from desktop_chat.chat.turn.moment import Moment, Way
 from desktop_chat.core.records import Proposal, Why
-from desktop_chat.knowledge.english.sentences import contracted
-from desktop_chat.knowledge.english.words import has_word
-from desktop_chat.models.larger.records import Request
+from desktop_chat.knowledge.english import contracted, has_word
+from desktop_chat.models.larger import Request
 
 _MOST_ANSWER_WORDS = 8
 """A longer answer is a quotation, which would only be changed for the worse."""

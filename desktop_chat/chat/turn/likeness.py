@@ -2,11 +2,8 @@
 
 from dataclasses import replace
 
-from desktop_chat.chat.imitation.aim import Aim, aim_at
-from desktop_chat.chat.imitation.other_languages import foreign_history
-from desktop_chat.chat.imitation.study import habits_of
-from desktop_chat.chat.safety.care import is_careful
-from desktop_chat.chat.safety.tone import HARMLESS, IN_THE_MOOD
+from desktop_chat.chat.imitation import Aim, aim_at, foreign_history, habits_of
+from desktop_chat.chat.safety import HARMLESS, IN_THE_MOOD, is_careful
 from desktop_chat.chat.turn.moment import Moment
 from desktop_chat.core.records import Proposal
 from desktop_chat.models.listener import listen

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from sqlite_utils import Database
 
 from desktop_chat.chat.greetings import Greetings
-from desktop_chat.chat.imitation.real_replies import HistoryReplies
-from desktop_chat.chat.stories.follow import Stories
-from desktop_chat.chat.taught.lessons import TaughtReplies
-from desktop_chat.chat.writing.choose import alternating_turns
+from desktop_chat.chat.imitation import HistoryReplies
+from desktop_chat.chat.stories import Stories
+from desktop_chat.chat.taught import TaughtReplies
+from desktop_chat.chat.writing import alternating_turns
 from desktop_chat.core.facts import Change
 from desktop_chat.core.records import Clock, Persona, Proposal, SavedMessage
 from desktop_chat.core.settings import Settings
 from desktop_chat.core.text import is_latin
-from desktop_chat.knowledge.agenda.service import Agenda
+from desktop_chat.knowledge.agenda import Agenda
 from desktop_chat.knowledge.knowledge import Knowledge
 from desktop_chat.models.danger import Verdict
 

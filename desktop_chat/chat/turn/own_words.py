@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 
-from desktop_chat.chat.imitation.sayings import own_not_knowing, own_small_talk
+from desktop_chat.chat.imitation import own_not_knowing, own_small_talk
 from desktop_chat.chat.turn.free_talk import may_go_out
 from desktop_chat.chat.turn.likeness import real_replies
 from desktop_chat.chat.turn.moment import Moment, Way
-from desktop_chat.chat.writing.choose import may_say
-from desktop_chat.chat.writing.repeats import Repetition
+from desktop_chat.chat.writing import Repetition, may_say
 from desktop_chat.core.records import Proposal
 
 

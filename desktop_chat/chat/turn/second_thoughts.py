@@ -7,10 +7,10 @@ from desktop_chat.core.erasure import Erasure
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.facts import Change
 from desktop_chat.core.records import SavedMessage, checked_message
-from desktop_chat.knowledge.english.words import words
-from desktop_chat.store import conversations, tries
+from desktop_chat.knowledge.english import words
 from desktop_chat.store.database import transaction
 from desktop_chat.store.facts import facts_from_messages
+from desktop_chat.store.messages import conversations, tries
 from desktop_chat.store.personas import get_persona
 
 

@@ -1,10 +1,10 @@
 """How the user's thumbs bear on the choice of a reply."""
 
-from desktop_chat.chat.taught.matching.words import plain_words
+from desktop_chat.chat.taught import plain_words
 from desktop_chat.chat.turn.free_talk import may_go_out
 from desktop_chat.chat.turn.moment import Moment
 from desktop_chat.core.records import Proposal, Why
-from desktop_chat.store.ratings import liked_replies
+from desktop_chat.store.messages import liked_replies
 
 _SAME_MESSAGE = 0.75
 """The share of their words that two messages have in common."""

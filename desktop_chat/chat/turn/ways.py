@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 
-from desktop_chat.chat.built_in.small_talk import admit_being_a_bot, small_talk
-from desktop_chat.chat.built_in.world_questions import admit_ignorance
-from desktop_chat.chat.imitation.manner import in_manner
-from desktop_chat.chat.quotable import may_quote
-from desktop_chat.chat.safety.care import is_careful, offer_help, stay_with
-from desktop_chat.chat.safety.tone import cheers_in_doubt
+from desktop_chat.chat.built_in import admit_being_a_bot, admit_ignorance, small_talk
+from desktop_chat.chat.discretion import may_quote
+from desktop_chat.chat.imitation import in_manner
+from desktop_chat.chat.safety import cheers_in_doubt, is_careful, offer_help, stay_with
 from desktop_chat.chat.turn.agenda_ways import answer_from_agenda, confirm_a_plan, greet
 from desktop_chat.chat.turn.free_talk import admit_not_reading, leaks, second_try, write
 from desktop_chat.chat.turn.larger_ways import knowing, reworded, talk
@@ -18,7 +16,7 @@ from desktop_chat.chat.turn.own_words import in_own_words, make_own_small_talk, 
 from desktop_chat.chat.turn.thumbs import repeat_liked
 from desktop_chat.core.facts import USER, Change
 from desktop_chat.core.records import Proposal, Why
-from desktop_chat.store.ratings import disliked_replies
+from desktop_chat.store.messages import disliked_replies
 
 _AT_A_LOSS = (
     "I'm not sure what to say to that. Tell me more?",

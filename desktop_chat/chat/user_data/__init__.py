@@ -1,1 +1,5 @@
 """Backing up, restoring, moving, exporting and erasing the data folder."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -12,11 +12,16 @@ from sqlite_utils import Database
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.files import replacing_unseen
-from desktop_chat.store import cleanup
-from desktop_chat.store.checks import check_pages, is_as_we_write_it
 from desktop_chat.store.database import open_store
-from desktop_chat.store.failures import DamagedStoreError
-from desktop_chat.store.own_files import SETTINGS, STORE, all_persona_files
+from desktop_chat.store.files import (
+    SETTINGS,
+    STORE,
+    DamagedStoreError,
+    all_persona_files,
+    check_pages,
+    cleanup,
+    is_as_we_write_it,
+)
 
 # No part may start with a dot, which keeps out both `..` and unfinished files.
 _MEMBER = re.compile(r"store\.sqlite|settings\.json|personas/\d+(/\w[\w.-]*)+", re.ASCII)

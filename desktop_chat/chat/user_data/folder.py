@@ -19,12 +19,19 @@ from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.files import replacing, scratch_beside
 from desktop_chat.learning.versions import list_versions
-from desktop_chat.store import backups, cleanup, conversations
-from desktop_chat.store import own_files as own
 from desktop_chat.store.database import make_data_folder, open_store
-from desktop_chat.store.failures import DamagedStoreError, explained
-from desktop_chat.store.in_use import LOCK_FILE, sole_use
-from desktop_chat.store.own_files import DAMAGED, STORE
+from desktop_chat.store.files import (
+    DAMAGED,
+    LOCK_FILE,
+    STORE,
+    DamagedStoreError,
+    backups,
+    cleanup,
+    explained,
+    sole_use,
+)
+from desktop_chat.store.files import own_files as own
+from desktop_chat.store.messages import conversations
 from desktop_chat.store.personas import list_personas, update_persona
 
 

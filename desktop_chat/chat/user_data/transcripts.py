@@ -14,8 +14,8 @@ from desktop_chat.chat.user_data.folder import check_not_ours
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.files import replacing_unseen
 from desktop_chat.core.records import SavedMessage
-from desktop_chat.store.conversations import all_messages, get_conversation
-from desktop_chat.store.failures import explained
+from desktop_chat.store.files import explained
+from desktop_chat.store.messages import all_messages, get_conversation
 from desktop_chat.store.personas import get_persona
 
 # What Markdown would act on: inline marks anywhere, and list or heading marks at a line's start.

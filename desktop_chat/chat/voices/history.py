@@ -6,12 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from desktop_chat.chat.voices.markup import as_seen
+from desktop_chat.chat.discretion import as_seen
 from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.private_details import MASK, mask_chat
 from desktop_chat.core.records import Message, Role, SavedMessage
-from desktop_chat.store.search import UNSPACED
+from desktop_chat.store.messages import UNSPACED
 
 _NAMES_SHOWN = 12
 

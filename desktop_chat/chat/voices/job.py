@@ -10,7 +10,7 @@ from desktop_chat.chat.voices.records import Cancelled, Event, Failed, Progress,
 from desktop_chat.core.files import sweep_scratch
 from desktop_chat.core.logs import log_failure, log_file
 from desktop_chat.core.processes import follow_parent
-from desktop_chat.store.failures import explain
+from desktop_chat.store.files import explain
 
 _OBJECTS_PER_COLLECTION = 100_000
 """At Python's usual rate, the collector would go through a large history again and again."""

@@ -10,7 +10,7 @@ from desktop_chat.chat.personas import manage as personas
 from desktop_chat.chat.voices.history import cast_roles
 from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.core.records import Message, Persona
-from desktop_chat.store import imports
+from desktop_chat.store.messages import imports
 
 
 def persona_name(

@@ -10,13 +10,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
-from desktop_chat.chat.imitation.manner import save_manner
-from desktop_chat.chat.imitation.study import study
+from desktop_chat.chat.imitation import is_own_voice, mark_own_voice, save_manner, study
+from desktop_chat.chat.personas import IMITATION, MIN_MESSAGES, advice_on_size
 from desktop_chat.chat.personas import manage as personas
-from desktop_chat.chat.personas.versions import IMITATION, MIN_MESSAGES, advice_on_size
 from desktop_chat.chat.voices.history import cast_roles, only_new, speaker_is_user, without_left_out
 from desktop_chat.chat.voices.namesakes import persona_name
-from desktop_chat.chat.voices.own import is_own_voice, mark_own_voice
 from desktop_chat.chat.voices.portrait import draw_portrait
 from desktop_chat.chat.voices.progress import Reporter
 from desktop_chat.chat.voices.records import Finished, Progress, VoiceRequest
@@ -24,14 +22,13 @@ from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Persona, SavedMessage
 from desktop_chat.importers.exports import Export, read_exports
-from desktop_chat.importers.reading.chats import describe_skipped
-from desktop_chat.knowledge.erasure.mistakes import worth_reading
-from desktop_chat.knowledge.erasure.tombstones import Erased, without_blanked
+from desktop_chat.importers.reading import describe_skipped
+from desktop_chat.knowledge.erasure import Erased, without_blanked, worth_reading
 from desktop_chat.knowledge.knowledge import Knowledge
-from desktop_chat.knowledge.recall.search import Recall
+from desktop_chat.knowledge.recall import Recall
 from desktop_chat.learning import versions
-from desktop_chat.store import imports
 from desktop_chat.store.database import open_store
+from desktop_chat.store.messages import imports
 
 # The rest of a large import gets its vectors later, while the app is idle.
 ENCODED_AT_LEAST = 1000

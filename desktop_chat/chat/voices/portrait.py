@@ -9,15 +9,15 @@ from statistics import median
 from emoji import distinct_emoji_list
 from sqlite_utils import Database
 
-from desktop_chat.chat.voices.markup import without_codes
+from desktop_chat.chat.discretion import without_codes
 from desktop_chat.chat.voices.records import Portrait
 from desktop_chat.core import paths
 from desktop_chat.core.private_details import MASK
 from desktop_chat.core.records import Persona, SavedMessage
 from desktop_chat.knowledge.knowledge import Knowledge
-from desktop_chat.knowledge.recall.question import common_words
+from desktop_chat.knowledge.recall import common_words
 from desktop_chat.learning.sessions import with_masked_texts
-from desktop_chat.store.search import UNSPACED
+from desktop_chat.store.messages import UNSPACED
 
 LATEST_MESSAGES = 10_000
 FAVOURITE_WORDS = 8

@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import Path
 from typing import Literal
 
-from desktop_chat.importers.reading.chats import DateOrder
+from desktop_chat.importers.reading import DateOrder
 
 Stage = Literal["reading", "storing", "remembering", "training", "comparing"]
 

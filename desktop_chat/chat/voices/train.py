@@ -11,15 +11,13 @@ from typing import NamedTuple
 import torch
 from sqlite_utils import Database
 
+from desktop_chat.chat.discretion import training_data
+from desktop_chat.chat.imitation import foreign_history, habits_of
 from desktop_chat.chat.imitation import limits as imitation
-from desktop_chat.chat.imitation.other_languages import foreign_history
-from desktop_chat.chat.imitation.study import habits_of
-from desktop_chat.chat.personas.versions import current, use_version
+from desktop_chat.chat.personas import current, use_version
 from desktop_chat.chat.voices.progress import Reporter
 from desktop_chat.chat.voices.records import Comparison, VoiceRequest
-from desktop_chat.chat.voices.training_data import training_data
-from desktop_chat.chat.writing.choose import choose
-from desktop_chat.chat.writing.sampling import Writer
+from desktop_chat.chat.writing import Writer, choose
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Persona, SavedMessage
@@ -31,8 +29,7 @@ from desktop_chat.learning.sessions import Session
 from desktop_chat.learning.versions import OWN_VOICE, START_VOICE
 from desktop_chat.learning.voice_data import perplexity_per_character
 from desktop_chat.models.devices import train_where_possible
-from desktop_chat.models.reply.decoding import Decoder
-from desktop_chat.models.reply.trainable import Generator
+from desktop_chat.models.reply import Decoder, Generator
 
 COMPARISONS = 5
 

@@ -10,7 +10,7 @@ from desktop_chat.chat.writing.sampling import Writer
 from desktop_chat.chat.writing.written import chance_of_kind, stems
 from desktop_chat.core.text import sentences
 from desktop_chat.models.listener import listen
-from desktop_chat.models.scorers.scores import Evidence, phrases
+from desktop_chat.models.scorers import Evidence, phrases
 
 Origin = Literal["sampled", "near", "life", "kind", "answer"]
 _SURPRISING = -6

@@ -3,10 +3,10 @@
 import functools
 from collections.abc import Collection, Sequence
 
-from desktop_chat.chat.personas.starters import shipped_starters
+from desktop_chat.chat.built_in import shipped_starters
 from desktop_chat.chat.writing.written import nearest, stems
 from desktop_chat.core import paths
-from desktop_chat.models.encoders.minilm import shared_encoder
+from desktop_chat.models.encoders import shared_encoder
 from desktop_chat.models.listener import listen
 
 _BEARS_ON = 0.35

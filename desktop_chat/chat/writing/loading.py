@@ -7,8 +7,7 @@ from desktop_chat.chat.writing.sampling import Writer
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Persona
-from desktop_chat.models.reply.decoding import Decoder
-from desktop_chat.models.reply.files import WEIGHTS_FILE
+from desktop_chat.models.reply import WEIGHTS_FILE, Decoder
 
 
 def writer_for(persona: Persona, device: str) -> Writer:

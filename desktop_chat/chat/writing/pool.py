@@ -5,10 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from desktop_chat.chat.imitation.aim import Aim
-from desktop_chat.chat.imitation.habits import asks
-from desktop_chat.chat.imitation.manner import in_manner
-from desktop_chat.chat.personas.starters import style_of
+from desktop_chat.chat.built_in import style_of
+from desktop_chat.chat.imitation import Aim, asks, in_manner
 from desktop_chat.chat.writing import written
 from desktop_chat.chat.writing.evidence import Candidate
 from desktop_chat.chat.writing.proofread import Proofreader, mend

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
-from desktop_chat.knowledge.english.lexicon import lexicon
-from desktop_chat.knowledge.english.sentences import with_article
-from desktop_chat.models.encoders.minilm import shared_encoder
+from desktop_chat.knowledge.english import lexicon, with_article
+from desktop_chat.models.encoders import shared_encoder
 
 _WORD = re.compile(r"(?<![\w'])[a-z]{4,}\b(?!'t)")
 _AFTER_A = re.compile(r"\ban? ([a-z]+s)[,.!?]")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from desktop_chat.core import paths
-from desktop_chat.models.encoders.minilm import Vectors
+from desktop_chat.models.encoders import Vectors
 from desktop_chat.models.listener import read_replies
 
 READINGS_FILE = paths.resource("written", "readings.safetensors")

@@ -6,13 +6,17 @@ from statistics import fmean
 
 import numpy as np
 
-from desktop_chat.models.encoders.minilm import Vectors
+from desktop_chat.models.encoders import Vectors
 from desktop_chat.models.graphs import Arrays
-from desktop_chat.models.reply.decoding import Decoder
-from desktop_chat.models.reply.dialogue import MAX_TURN_TOKENS, Dialogue, Tokens
-from desktop_chat.models.reply.files import BASE_VOCABULARY
-from desktop_chat.models.reply.tokenizer import END
-from desktop_chat.models.scorers.scores import FACTS, rank
+from desktop_chat.models.reply import (
+    BASE_VOCABULARY,
+    END,
+    MAX_TURN_TOKENS,
+    Decoder,
+    Dialogue,
+    Tokens,
+)
+from desktop_chat.models.scorers import FACTS, rank
 
 CONTEXT_TURNS = 9
 SAMPLES = 24

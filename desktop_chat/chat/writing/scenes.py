@@ -14,7 +14,7 @@ from safetensors.numpy import load_file
 
 from desktop_chat.core import paths
 from desktop_chat.core.text import last_words
-from desktop_chat.models.encoders.minilm import Vectors, shared_encoder
+from desktop_chat.models.encoders import Vectors, shared_encoder
 from desktop_chat.models.listener import unit
 
 SCENES_FILE = paths.resource("written", "scenes.safetensors")

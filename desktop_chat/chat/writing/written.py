@@ -14,8 +14,7 @@ from safetensors.numpy import load_file
 
 from desktop_chat.chat.writing import scenes
 from desktop_chat.core import paths
-from desktop_chat.models.encoders.minilm import Vectors
-from desktop_chat.models.encoders.tuned import softmax
+from desktop_chat.models.encoders import Vectors, softmax
 from desktop_chat.models.listener import Heard
 
 VOICES = ("mira", "theo", "juno")

@@ -4,10 +4,15 @@ import re
 from typing import Any
 
 from desktop_chat.core.private_details import mask
-from desktop_chat.importers.reading.chats import Skip
-from desktop_chat.importers.reading.dates import from_epoch
-from desktop_chat.importers.reading.json_reader import RECORD_ERRORS, JsonReader, Said, text_at
-from desktop_chat.importers.reading.json_stream import Record
+from desktop_chat.importers.reading import (
+    RECORD_ERRORS,
+    JsonReader,
+    Record,
+    Said,
+    Skip,
+    from_epoch,
+    text_at,
+)
 
 # Citations and widgets lie between private-use characters, or in older chats between 【 and 】.
 _ENTITY = re.compile('\ue200\\w*entity\ue202\\["[^"]*", ?"([^"]*)"[^\ue200\ue201]*\ue201')

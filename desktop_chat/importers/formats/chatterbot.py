@@ -6,9 +6,14 @@ from typing import Any
 
 import yaml
 
-from desktop_chat.importers.reading import limits
-from desktop_chat.importers.reading.chats import Reading, Skip, UnreadableError, name_by_opening
-from desktop_chat.importers.reading.sources import Source
+from desktop_chat.importers.reading import (
+    Reading,
+    Skip,
+    Source,
+    UnreadableError,
+    limits,
+    name_by_opening,
+)
 
 APP = "ChatterBot"
 

@@ -3,11 +3,15 @@
 from typing import Any
 
 from desktop_chat.core.private_details import mask
-from desktop_chat.importers.reading.chats import Reading
-from desktop_chat.importers.reading.dates import from_iso
-from desktop_chat.importers.reading.json_reader import JsonReader, Said, text_at
-from desktop_chat.importers.reading.json_stream import Record
-from desktop_chat.importers.reading.sources import Source
+from desktop_chat.importers.reading import (
+    JsonReader,
+    Reading,
+    Record,
+    Said,
+    Source,
+    from_iso,
+    text_at,
+)
 
 
 class Claude(JsonReader):

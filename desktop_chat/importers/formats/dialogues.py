@@ -1,8 +1,6 @@
 """Training dialogues in JSON Lines or a JSON array: OpenAI's layout and ShareGPT's."""
 
-from desktop_chat.importers.reading.chats import Skip, name_by_opening
-from desktop_chat.importers.reading.json_reader import JsonReader, Said, text_at
-from desktop_chat.importers.reading.json_stream import Record
+from desktop_chat.importers.reading import JsonReader, Record, Said, Skip, name_by_opening, text_at
 
 _MACHINE_ROLES = frozenset(
     {"system", "developer", "function", "function_call", "function_response", "function-call"}

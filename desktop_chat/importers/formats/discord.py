@@ -1,10 +1,14 @@
 """DiscordChatExporter's JSON, and what sets its CSV apart from any other table."""
 
-from desktop_chat.importers.reading.chats import Skip
-from desktop_chat.importers.reading.dates import from_iso
-from desktop_chat.importers.reading.json_reader import JsonReader, Said, text_at
-from desktop_chat.importers.reading.json_stream import Record
-from desktop_chat.importers.reading.wordings import phrases
+from desktop_chat.importers.reading import (
+    JsonReader,
+    Record,
+    Said,
+    Skip,
+    from_iso,
+    phrases,
+    text_at,
+)
 
 _WRITTEN_TYPES = ("default", "reply", "0", "19")
 """Old exporters give Discord's own numbers."""

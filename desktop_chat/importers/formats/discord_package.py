@@ -3,12 +3,18 @@
 from typing import Any
 
 from desktop_chat.importers.formats.discord import Discord
-from desktop_chat.importers.reading.chats import OWNER, Reading, Skip
-from desktop_chat.importers.reading.columns import find_header, sound_rows
-from desktop_chat.importers.reading.dated_rows import DatedRows
-from desktop_chat.importers.reading.json_reader import json_beside, text_at
-from desktop_chat.importers.reading.json_stream import Record
-from desktop_chat.importers.reading.sources import Source
+from desktop_chat.importers.reading import (
+    OWNER,
+    DatedRows,
+    Reading,
+    Record,
+    Skip,
+    Source,
+    find_header,
+    json_beside,
+    sound_rows,
+    text_at,
+)
 
 _COLUMNS = ("date", "contents", "attachments")
 

@@ -4,12 +4,19 @@ import re
 from os.path import commonprefix
 from typing import Any
 
-from desktop_chat.importers.reading.chats import Reading, Skip, UnreadableError, check_count
-from desktop_chat.importers.reading.dates import from_iso
-from desktop_chat.importers.reading.json_reader import JsonReader, Said, text_at
-from desktop_chat.importers.reading.json_stream import Record
-from desktop_chat.importers.reading.markup import html_text
-from desktop_chat.importers.reading.sources import Source
+from desktop_chat.importers.reading import (
+    JsonReader,
+    Reading,
+    Record,
+    Said,
+    Skip,
+    Source,
+    UnreadableError,
+    check_count,
+    from_iso,
+    html_text,
+    text_at,
+)
 
 _ENGLISH = "Prompted"
 _LABEL = re.compile(r"[^:：]{1,40}[:：]|.{1,40}(?=\s)")

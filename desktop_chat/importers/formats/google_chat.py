@@ -1,9 +1,6 @@
 """Google Chat's messages.json, from Takeout."""
 
-from desktop_chat.importers.reading.chats import Skip
-from desktop_chat.importers.reading.dates import stamp_time
-from desktop_chat.importers.reading.json_reader import JsonReader, Said, text_at
-from desktop_chat.importers.reading.json_stream import Record
+from desktop_chat.importers.reading import JsonReader, Record, Said, Skip, stamp_time, text_at
 
 
 class GoogleChat(JsonReader):

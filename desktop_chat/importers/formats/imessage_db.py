@@ -6,15 +6,15 @@ import struct
 from contextlib import closing
 from datetime import datetime, timedelta
 
-from desktop_chat.importers.reading.chats import (
+from desktop_chat.importers.reading import (
     OWNER,
     Chat,
     Reading,
     Skip,
+    Source,
     UnknownFormatError,
     UnreadableError,
 )
-from desktop_chat.importers.reading.sources import Source
 
 APP = "iMessage"
 SIGNATURE = b"SQLite format 3\0"

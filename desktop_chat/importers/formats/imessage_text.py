@@ -5,10 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from desktop_chat.importers.formats.imessage_db import APP
-from desktop_chat.importers.reading.blocks import blocks, first_line
-from desktop_chat.importers.reading.chats import Reading, Skip
-from desktop_chat.importers.reading.dates import stamp_time
-from desktop_chat.importers.reading.sources import Source
+from desktop_chat.importers.reading import Reading, Skip, Source, blocks, first_line, stamp_time
 
 _TIME = r"[A-Z][a-z]{2}\s\d\d?,\s\d{4}\s+\d\d?:\d\d:\d\d\s[AP]M"
 _HEADER = re.compile(rf"\ufeff?(?P<time>{_TIME})(?:\s*\(Read by [^)]*\))?(?P<announcement>.*)")

@@ -3,12 +3,15 @@
 from typing import Any
 
 from desktop_chat.importers.formats import tables
-from desktop_chat.importers.reading.chats import Reading, Skip
-from desktop_chat.importers.reading.columns import find_columns
-from desktop_chat.importers.reading.dated_rows import DatedRows
-from desktop_chat.importers.reading.json_reader import text_at
-from desktop_chat.importers.reading.json_stream import Record
-from desktop_chat.importers.reading.sources import Source
+from desktop_chat.importers.reading import (
+    DatedRows,
+    Reading,
+    Record,
+    Skip,
+    Source,
+    find_columns,
+    text_at,
+)
 
 APP = "JSON records"
 

@@ -3,11 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from desktop_chat.importers.reading.blocks import blocks
-from desktop_chat.importers.reading.chats import Reading, Skip
-from desktop_chat.importers.reading.dated_rows import DatedRows
-from desktop_chat.importers.reading.sources import Source
-from desktop_chat.importers.reading.wordings import phrases, plain
+from desktop_chat.importers.reading import DatedRows, Reading, Skip, Source, blocks, phrases, plain
 
 APP = "KakaoTalk"
 

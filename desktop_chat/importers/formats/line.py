@@ -7,10 +7,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from desktop_chat.importers.reading.chats import Reading, Skip, check_count
-from desktop_chat.importers.reading.dates import Day, read_clock, read_stamp, settle_days
-from desktop_chat.importers.reading.sources import Source
-from desktop_chat.importers.reading.wordings import phrases
+from desktop_chat.importers.reading import (
+    Day,
+    Reading,
+    Skip,
+    Source,
+    check_count,
+    phrases,
+    read_clock,
+    read_stamp,
+    settle_days,
+)
 
 APP = "LINE"
 

@@ -5,11 +5,17 @@ import unicodedata
 from datetime import datetime, timedelta
 from difflib import SequenceMatcher
 
-from desktop_chat.importers.reading.chats import Chat, Row, Skip
-from desktop_chat.importers.reading.dates import from_epoch
-from desktop_chat.importers.reading.json_reader import JsonReader, Said, text_at
-from desktop_chat.importers.reading.json_stream import Record
-from desktop_chat.importers.reading.wordings import phrases
+from desktop_chat.importers.reading import (
+    Chat,
+    JsonReader,
+    Record,
+    Row,
+    Said,
+    Skip,
+    from_epoch,
+    phrases,
+    text_at,
+)
 
 _EVENT_TYPES = ("Subscribe", "Unsubscribe", "Call", "Payment", "Plan", "placeholder")
 _ATTACHMENTS = ("share", "photos", "videos", "audio_files", "files", "gifs", "sticker")

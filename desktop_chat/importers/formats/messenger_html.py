@@ -5,9 +5,7 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
 from desktop_chat.importers.formats.messenger import Messenger, app_wording, apply_edits
-from desktop_chat.importers.reading.chats import Reading, Skip
-from desktop_chat.importers.reading.dated_rows import DatedRows
-from desktop_chat.importers.reading.sources import Source
+from desktop_chat.importers.reading import DatedRows, Reading, Skip, Source
 
 _MESSAGE = "_a6-g"
 _PARTS = {"_a6-h": "sender", "_a6-p": "body", "_a6-o": "time", "_a72d": "time", "_a6-q": "unsaid"}

@@ -4,11 +4,18 @@ from collections import Counter
 from typing import Any
 
 from desktop_chat.importers.formats.signal_export import APP
-from desktop_chat.importers.reading.chats import OWNER, Chat, Reading, Skip
-from desktop_chat.importers.reading.dates import from_epoch
-from desktop_chat.importers.reading.json_reader import JsonReader, Said, text_at
-from desktop_chat.importers.reading.json_stream import Record
-from desktop_chat.importers.reading.sources import Source
+from desktop_chat.importers.reading import (
+    OWNER,
+    Chat,
+    JsonReader,
+    Reading,
+    Record,
+    Said,
+    Skip,
+    Source,
+    from_epoch,
+    text_at,
+)
 
 _LEFT_OUT = {"updateMessage": Skip.NOTICE, "remoteDeletedMessage": Skip.DELETED}
 

@@ -3,12 +3,18 @@
 import re
 from itertools import dropwhile
 
-from desktop_chat.importers.reading.blocks import blocks, first_line
-from desktop_chat.importers.reading.chats import Reading, Skip
-from desktop_chat.importers.reading.dates import from_iso, stamp_time
-from desktop_chat.importers.reading.json_reader import JsonReader, Said
-from desktop_chat.importers.reading.json_stream import Record
-from desktop_chat.importers.reading.sources import Source
+from desktop_chat.importers.reading import (
+    JsonReader,
+    Reading,
+    Record,
+    Said,
+    Skip,
+    Source,
+    blocks,
+    first_line,
+    from_iso,
+    stamp_time,
+)
 
 APP = "Signal"
 

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from itertools import dropwhile, takewhile
 
 from desktop_chat.importers.formats.signal_export import APP
-from desktop_chat.importers.reading.chats import OWNER, Reading, Skip
-from desktop_chat.importers.reading.dates import stamp_time
-from desktop_chat.importers.reading.sources import Source
+from desktop_chat.importers.reading import OWNER, Reading, Skip, Source, stamp_time
 
 # A record opens with its type and time, so a typed "From: Sam" does not start one.
 _START = r"^(?:From: .*\n)?Type: [\w-]+ *\n(?=Sent: |Received: |\s*$)"

@@ -4,11 +4,16 @@ import re
 from datetime import datetime
 from typing import Any
 
-from desktop_chat.importers.reading.chats import Skip
-from desktop_chat.importers.reading.dated_rows import read_moment
-from desktop_chat.importers.reading.dates import Stamp, stamp_time
-from desktop_chat.importers.reading.json_reader import JsonReader, Said, text_at
-from desktop_chat.importers.reading.json_stream import Record
+from desktop_chat.importers.reading import (
+    JsonReader,
+    Record,
+    Said,
+    Skip,
+    Stamp,
+    read_moment,
+    stamp_time,
+    text_at,
+)
 
 _LETTERED_CLOCK = re.compile(r" ?@ ?(\d\d?)h ?(\d\d?)m ?(\d\d?)s.*")
 _APP_NAMES = ("System", "SillyTavern System")

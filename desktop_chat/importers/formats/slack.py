@@ -5,16 +5,16 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from desktop_chat.importers.reading.chats import Skip
-from desktop_chat.importers.reading.dates import from_epoch
-from desktop_chat.importers.reading.json_reader import (
+from desktop_chat.importers.reading import (
     RECORD_ERRORS,
     JsonReader,
+    Record,
     Said,
+    Skip,
+    from_epoch,
     json_beside,
     text_at,
 )
-from desktop_chat.importers.reading.json_stream import Record
 
 _WRITTEN_SUBTYPES = (None, "thread_broadcast", "file_share", "me_message")
 _MARKUP = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")

@@ -10,9 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from desktop_chat.importers.reading.chats import OWNER, Chat, Reading, Skip
-from desktop_chat.importers.reading.dates import from_epoch
-from desktop_chat.importers.reading.sources import Source
+from desktop_chat.importers.reading import OWNER, Chat, Reading, Skip, Source, from_epoch
 
 APP = "SMS"
 

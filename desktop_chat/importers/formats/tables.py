@@ -1,10 +1,7 @@
 """CSV and TSV with a column each for sender, text and perhaps time, such as two apps write."""
 
 from desktop_chat.importers.formats import discord, kakaotalk
-from desktop_chat.importers.reading.chats import Reading, Skip
-from desktop_chat.importers.reading.columns import find_header, sound_rows
-from desktop_chat.importers.reading.dated_rows import DatedRows
-from desktop_chat.importers.reading.sources import Source
+from desktop_chat.importers.reading import DatedRows, Reading, Skip, Source, find_header, sound_rows
 
 APP = "Table"
 COLUMNS = ("sender", "text", "date", "time", "conversation")

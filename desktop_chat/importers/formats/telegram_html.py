@@ -10,9 +10,7 @@ from datetime import datetime
 from functools import lru_cache
 
 from desktop_chat.importers.formats.telegram_json import DELETED_ACCOUNT, Telegram
-from desktop_chat.importers.reading.chats import Reading, Skip
-from desktop_chat.importers.reading.dates import from_iso, stamp_time
-from desktop_chat.importers.reading.sources import Source
+from desktop_chat.importers.reading import Reading, Skip, Source, from_iso, stamp_time
 
 
 def _tag_end(name: str) -> str:

@@ -1,9 +1,14 @@
 """Telegram Desktop's result.json, of one chat or a whole account."""
 
-from desktop_chat.importers.reading.chats import Skip
-from desktop_chat.importers.reading.dates import from_epoch, from_iso
-from desktop_chat.importers.reading.json_reader import JsonReader, Said, text_at
-from desktop_chat.importers.reading.json_stream import Record
+from desktop_chat.importers.reading import (
+    JsonReader,
+    Record,
+    Said,
+    Skip,
+    from_epoch,
+    from_iso,
+    text_at,
+)
 
 DELETED_ACCOUNT = "Deleted Account"
 

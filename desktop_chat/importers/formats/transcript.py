@@ -4,9 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from desktop_chat.importers.reading.chats import Reading, Skip
-from desktop_chat.importers.reading.sources import Source
-from desktop_chat.importers.reading.wordings import plain
+from desktop_chat.importers.reading import Reading, Skip, Source, plain
 
 APP = "Transcript"
 

@@ -2,10 +2,7 @@
 
 import re
 
-from desktop_chat.importers.reading.chats import Reading, Skip
-from desktop_chat.importers.reading.columns import find_header, sound_rows
-from desktop_chat.importers.reading.dated_rows import DatedRows
-from desktop_chat.importers.reading.sources import Source
+from desktop_chat.importers.reading import DatedRows, Reading, Skip, Source, find_header, sound_rows
 
 APP = "WeChat"
 

@@ -6,11 +6,19 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from desktop_chat.importers.formats.whatsapp_bodies import LRM, Bodies, is_notice
-from desktop_chat.importers.reading.blocks import first_line
-from desktop_chat.importers.reading.chats import Reading, Skip, check_count
-from desktop_chat.importers.reading.dates import read_clock, read_stamp, settle_days
-from desktop_chat.importers.reading.sources import Source
-from desktop_chat.importers.reading.wordings import MARKS, phrases, plain
+from desktop_chat.importers.reading import (
+    MARKS,
+    Reading,
+    Skip,
+    Source,
+    check_count,
+    first_line,
+    phrases,
+    plain,
+    read_clock,
+    read_stamp,
+    settle_days,
+)
 
 APP = "WhatsApp"
 

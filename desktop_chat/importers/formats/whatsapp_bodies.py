@@ -2,8 +2,7 @@
 
 import re
 
-from desktop_chat.importers.reading.chats import Skip
-from desktop_chat.importers.reading.wordings import MARKS, file_types, phrases, plain
+from desktop_chat.importers.reading import MARKS, Skip, file_types, phrases, plain
 
 LRM = "\u200e"
 BOT = "Meta AI"

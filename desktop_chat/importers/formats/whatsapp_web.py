@@ -5,12 +5,15 @@ from collections.abc import Iterator
 
 from desktop_chat.importers.formats.whatsapp import APP, plain_name
 from desktop_chat.importers.formats.whatsapp_bodies import BOT, LRM, placeholder
-from desktop_chat.importers.reading.blocks import blocks
-from desktop_chat.importers.reading.chats import Reading, Skip
-from desktop_chat.importers.reading.dated_rows import DatedRows
-from desktop_chat.importers.reading.dates import read_stamp
-from desktop_chat.importers.reading.sources import Source
-from desktop_chat.importers.reading.wordings import phrases
+from desktop_chat.importers.reading import (
+    DatedRows,
+    Reading,
+    Skip,
+    Source,
+    blocks,
+    phrases,
+    read_stamp,
+)
 
 _CLOCK = r"[^\d\[\]]{0,12}\d\d?[:.]\d\d(?:[:.]\d\d)?[^\d\[\]]{0,12}"
 _TEXT_HEADER = re.compile(

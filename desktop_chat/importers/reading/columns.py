@@ -10,7 +10,7 @@ from itertools import islice
 from desktop_chat.importers.reading import limits
 from desktop_chat.importers.reading.chats import Reading, Skip, UnreadableError
 from desktop_chat.importers.reading.sources import Source
-from desktop_chat.importers.reading.wordings import plain, wordings
+from desktop_chat.importers.reading.translations import plain, wordings
 
 DELIMITERS = ",\t;|"
 _MOST_TITLE_LINES = 30

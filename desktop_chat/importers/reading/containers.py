@@ -15,7 +15,7 @@ from desktop_chat.core.errors import UserError
 from desktop_chat.importers.reading import limits
 from desktop_chat.importers.reading.chats import UnreadableError
 from desktop_chat.importers.reading.sources import Source
-from desktop_chat.importers.reading.wordings import file_types
+from desktop_chat.importers.reading.translations import file_types
 
 
 class UnusableFileError(UserError):

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from desktop_chat.importers.reading.chats import DateOrder
-from desktop_chat.importers.reading.wordings import wordings
+from desktop_chat.importers.reading.translations import wordings
 
 Hours = tuple[int, int]
 """The hour that a time of day starts at, and the one that it ends before."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from desktop_chat.core.errors import UserError
 from desktop_chat.importers.reading.chats import DateOrder, Reading
 from desktop_chat.importers.reading.date_words import Hours, local_order, read_words
-from desktop_chat.importers.reading.wordings import plain
+from desktop_chat.importers.reading.translations import plain
 
 EPOCH = datetime(1970, 1, 1)
 _NUMBER = re.compile(r"\d+")

@@ -1,1 +1,5 @@
 """Plans, reminders and what happened when: reading them, keeping them, and speaking of them."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -10,7 +10,7 @@ from desktop_chat.knowledge.agenda.dates import occurrence, on_day
 from desktop_chat.knowledge.agenda.matching import likeliest
 from desktop_chat.knowledge.agenda.scene import Scene
 from desktop_chat.knowledge.agenda.vocabulary import WEEKDAYS
-from desktop_chat.knowledge.english.sentences import listing, sentence
+from desktop_chat.knowledge.english import listing, sentence
 from desktop_chat.store import events as store
 
 _MOST_LISTED = 8

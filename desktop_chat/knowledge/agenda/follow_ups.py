@@ -10,7 +10,7 @@ from typing import NamedTuple
 from desktop_chat.core.events import Event, When
 from desktop_chat.knowledge.agenda import wording
 from desktop_chat.knowledge.agenda.dates import occurrence
-from desktop_chat.knowledge.english.sentences import capitalised
+from desktop_chat.knowledge.english import capitalised
 
 _STILL_NEWS = timedelta(7)
 _LATER_TODAY = timedelta(hours=1)

@@ -11,7 +11,7 @@ from desktop_chat.knowledge.agenda.matching import is_same, likeliest
 from desktop_chat.knowledge.agenda.reading import Named
 from desktop_chat.knowledge.agenda.scene import Scene
 from desktop_chat.knowledge.agenda.vocabulary import vocabulary
-from desktop_chat.knowledge.english.words import content_words, has_word, words
+from desktop_chat.knowledge.english import content_words, has_word, words
 
 _LONGEST_NAME = 100
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from desktop_chat.core.events import Event, When
 from desktop_chat.knowledge.agenda.dates import occurrence
 from desktop_chat.knowledge.agenda.vocabulary import vocabulary
-from desktop_chat.knowledge.english.words import content_words
+from desktop_chat.knowledge.english import content_words
 
 _SAME_MEANING = 0.62
 """The cosine from which two names with no word in common are of one event."""
@@ -92,7 +92,7 @@ def _fit(what: str, event: Event, telling: str) -> _Fit | None:
 
 
 def _alike(what: str, events: Sequence[Event]) -> list[Event]:
-    from desktop_chat.models.encoders.minilm import shared_encoder
+    from desktop_chat.models.encoders import shared_encoder
 
     asked, *others = shared_encoder().encode([what, *(event.what for event in events)])
     cosine, at = max((float(asked @ other), at) for at, other in enumerate(others))

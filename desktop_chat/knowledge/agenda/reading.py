@@ -9,8 +9,7 @@ from typing import NamedTuple, cast, get_args
 import numpy as np
 
 from desktop_chat.core.events import Form
-from desktop_chat.models.encoders.minilm import Vectors
-from desktop_chat.models.encoders.tuned import Tokens, softmax, tokenise, tuned
+from desktop_chat.models.encoders import Tokens, Vectors, softmax, tokenise, tuned
 
 NETWORK = "agenda"
 FORMS: tuple[Form, ...] = get_args(Form)

@@ -11,9 +11,8 @@ from desktop_chat.core.records import Proposal, SavedMessage, Why
 from desktop_chat.knowledge.agenda import wording
 from desktop_chat.knowledge.agenda.dates import on_day
 from desktop_chat.knowledge.agenda.scene import Scene
-from desktop_chat.knowledge.english.sentences import capitalised, listing
-from desktop_chat.knowledge.english.words import content_words
-from desktop_chat.knowledge.erasure.by_words import FORGETTING
+from desktop_chat.knowledge.english import capitalised, content_words, listing
+from desktop_chat.knowledge.erasure import FORGETTING
 from desktop_chat.store import events as store
 
 PAUSE = timedelta(hours=1)

@@ -12,7 +12,7 @@ from desktop_chat.core.records import SavedMessage
 from desktop_chat.knowledge.agenda.dates import resolve
 from desktop_chat.knowledge.agenda.matching import is_named_in, likeliest, matches
 from desktop_chat.knowledge.agenda.reading import Reading, read
-from desktop_chat.knowledge.english.words import sentences
+from desktop_chat.knowledge.english import sentences
 from desktop_chat.store import events as store
 
 _FOCUS_MESSAGES = 4

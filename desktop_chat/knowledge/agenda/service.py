@@ -12,8 +12,8 @@ from desktop_chat.knowledge.agenda import follow_ups, wording
 from desktop_chat.knowledge.agenda.dates import occurrence
 from desktop_chat.knowledge.agenda.follow_ups import Raised
 from desktop_chat.store import events as store
-from desktop_chat.store.conversations import conversation_persona_id, get_message
 from desktop_chat.store.database import transaction
+from desktop_chat.store.messages import conversation_persona_id, get_message
 
 if TYPE_CHECKING:
     from desktop_chat.knowledge.agenda.scene import Scene

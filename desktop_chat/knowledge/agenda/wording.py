@@ -8,9 +8,14 @@ from inflection import ordinalize
 from desktop_chat.core.events import Event, When
 from desktop_chat.knowledge.agenda.dates import PARTS_OF_DAY, occurrence
 from desktop_chat.knowledge.agenda.vocabulary import MONTHS, WEEKDAYS
-from desktop_chat.knowledge.english.lexicon import lexicon
-from desktop_chat.knowledge.english.sentences import capitalised, swap_persons
-from desktop_chat.knowledge.english.words import first_word, is_plural, listed
+from desktop_chat.knowledge.english import (
+    capitalised,
+    first_word,
+    is_plural,
+    lexicon,
+    listed,
+    swap_persons,
+)
 
 _NEAR = {0: "today", 1: "tomorrow", -1: "yesterday"}
 _WEEKS = {0: "this", 1: "next", -1: "last"}

@@ -1,1 +1,5 @@
 """Answering from memory, and holding a reply against it."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

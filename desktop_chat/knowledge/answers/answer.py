@@ -14,25 +14,25 @@ from desktop_chat.knowledge.answers.from_messages import ANSWER, UNKNOWN, Hit, M
 from desktop_chat.knowledge.answers.from_triples import look_up
 from desktop_chat.knowledge.answers.quoting import SURE, reply_from
 from desktop_chat.knowledge.answers.reader import Asks, Passage, read, whom_it_asks
-from desktop_chat.knowledge.english.sentences import contracted, listing, phrase, swap_persons
-from desktop_chat.knowledge.english.words import (
+from desktop_chat.knowledge.english import (
     content_words,
+    contracted,
     first_word,
     fold,
     is_pronoun,
     listed,
+    listing,
+    phrase,
     sentences,
+    swap_persons,
     words,
 )
-from desktop_chat.knowledge.graph.entities import facts_of, names_of
-from desktop_chat.knowledge.graph.index import FactIndex
-from desktop_chat.knowledge.graph.ontology import DESCRIBING, is_being
-from desktop_chat.knowledge.reader.questions import Query, Question, find_questions
-from desktop_chat.knowledge.reader.referents import Referents
-from desktop_chat.knowledge.recall.search import Told
-from desktop_chat.models.encoders.minilm import shared_encoder
+from desktop_chat.knowledge.graph import DESCRIBING, FactIndex, facts_of, is_being, names_of
+from desktop_chat.knowledge.reader import Query, Question, Referents, find_questions
+from desktop_chat.knowledge.recall import Told
+from desktop_chat.models.encoders import shared_encoder
 from desktop_chat.store.facts import facts_from_messages
-from desktop_chat.store.imports import known_roles
+from desktop_chat.store.messages import known_roles
 
 _MOST_QUESTIONS = 3
 _MOST_FINDINGS = 4

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from desktop_chat.core.facts import Fact
-from desktop_chat.knowledge.english.sentences import fill, listing
-from desktop_chat.knowledge.graph.entities import Entity
-from desktop_chat.knowledge.graph.ontology import relation_named
+from desktop_chat.knowledge.english import fill, listing
+from desktop_chat.knowledge.graph import Entity, relation_named
 
 MOST_LISTED = 8
 

@@ -14,7 +14,7 @@ from desktop_chat.core.facts import Fact
 from desktop_chat.core.private_details import MASK
 from desktop_chat.core.records import Persona, Role, SavedMessage
 from desktop_chat.knowledge.answers.reader import Passage, Reading, needs_before, read
-from desktop_chat.knowledge.english.words import (
+from desktop_chat.knowledge.english import (
     first_word,
     fold,
     is_pronoun,
@@ -22,10 +22,9 @@ from desktop_chat.knowledge.english.words import (
     sentences,
     words,
 )
-from desktop_chat.knowledge.graph.index import FactIndex
-from desktop_chat.knowledge.recall.question import stems
-from desktop_chat.knowledge.recall.search import Recall, Told
-from desktop_chat.models.encoders.minilm import Vectors, shared_encoder
+from desktop_chat.knowledge.graph import FactIndex
+from desktop_chat.knowledge.recall import Recall, Told, stems
+from desktop_chat.models.encoders import Vectors, shared_encoder
 from desktop_chat.store.facts import facts_from_messages
 
 ANSWER, UNKNOWN = "answer", "unknown"

@@ -7,37 +7,37 @@ from sqlite_utils import Database
 from desktop_chat.core.facts import Fact
 from desktop_chat.knowledge.answers.finding import MOST_LISTED, Finding, Verdict, stated
 from desktop_chat.knowledge.answers.yes_no import check
-from desktop_chat.knowledge.english.sentences import fill, in_words, inside_sentence, listing
-from desktop_chat.knowledge.english.words import (
+from desktop_chat.knowledge.english import (
     content_words,
+    fill,
     has_word,
     head_noun,
+    in_words,
+    inside_sentence,
     is_a,
     is_plural,
+    listing,
     noun_phrase,
     number_in,
     words,
 )
-from desktop_chat.knowledge.graph.entities import (
+from desktop_chat.knowledge.graph import (
+    FAVOURITE,
+    TASTES,
     Entity,
     entity_at,
     facts_of,
     holding,
     introductions,
-    names_of,
-)
-from desktop_chat.knowledge.graph.ontology import (
-    FAVOURITE,
-    TASTES,
     is_being,
     is_person,
+    names_of,
     node_is_a,
     relation_named,
     taste_category,
     value_gist,
 )
-from desktop_chat.knowledge.reader.questions import Query
-from desktop_chat.knowledge.reader.values import value_type
+from desktop_chat.knowledge.reader import Query, value_type
 from desktop_chat.store import facts as store
 
 _LASTING_PAST = ("studies", "school")

@@ -9,19 +9,17 @@ from itertools import dropwhile
 from desktop_chat.core.facts import Fact
 from desktop_chat.core.records import Proposal, SavedMessage, Why
 from desktop_chat.knowledge.answers.from_messages import ANSWER, Hit
-from desktop_chat.knowledge.english.sentences import (
-    contracted,
-    inside_sentence,
-    phrase,
-    sentence,
-    swap_persons,
-)
-from desktop_chat.knowledge.english.words import (
+from desktop_chat.knowledge.english import (
     content_words,
+    contracted,
     has_word,
+    inside_sentence,
     is_time,
     listed,
+    phrase,
+    sentence,
     sentence_ranges,
+    swap_persons,
     words,
 )
 

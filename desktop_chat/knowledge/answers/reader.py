@@ -8,8 +8,8 @@ import numpy as np
 
 from desktop_chat.core.records import Role
 from desktop_chat.knowledge.answers.screen import screen
-from desktop_chat.knowledge.english.words import sentence_ranges
-from desktop_chat.models.encoders.tuned import Scores, Tokens, sigmoid, softmax, tokenise, tuned
+from desktop_chat.knowledge.english import sentence_ranges
+from desktop_chat.models.encoders import Scores, Tokens, sigmoid, softmax, tokenise, tuned
 
 NETWORK = "reader"
 

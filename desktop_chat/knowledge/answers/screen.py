@@ -8,8 +8,8 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from desktop_chat.core import paths
-from desktop_chat.knowledge.recall.question import common_words
-from desktop_chat.models.encoders.minilm import Vectors
+from desktop_chat.knowledge.recall import common_words
+from desktop_chat.models.encoders import Vectors
 
 WEIGHTS_FILE = paths.resource("encoders", "reader_screen.safetensors")
 BUCKETS = 2**16

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from desktop_chat.core.records import Persona, Proposal, SavedMessage
 from desktop_chat.core.text import is_latin
-from desktop_chat.knowledge.graph.index import FactIndex
-from desktop_chat.knowledge.reader.referents import Referents
+from desktop_chat.knowledge.graph import FactIndex
+from desktop_chat.knowledge.reader import Referents
 
 if TYPE_CHECKING:
     from desktop_chat.knowledge.answers.answer import Answering
@@ -30,7 +30,7 @@ class Answers:
 
     def keep(self, message: SavedMessage) -> None:
         """Let later questions find the user's message by its meaning as well as its words."""
-        from desktop_chat.knowledge.recall.index import save_vectors
+        from desktop_chat.knowledge.recall import save_vectors
 
         save_vectors(self._index.db, [message])
 

@@ -2,20 +2,23 @@
 
 import random
 
-from desktop_chat.knowledge.english.lexicon import ontology_file
-from desktop_chat.knowledge.english.words import content_words, head_noun, is_a, is_plural, words
-from desktop_chat.knowledge.graph.entities import facts_of
-from desktop_chat.knowledge.graph.ontology import (
+from desktop_chat.knowledge.english import (
+    content_words,
+    head_noun,
+    is_a,
+    is_plural,
+    ontology_file,
+    words,
+)
+from desktop_chat.knowledge.graph import (
     FAVOURITE,
     TASTES,
+    facts_of,
     is_household,
     means_the_same,
     taste_category,
 )
-from desktop_chat.knowledge.reader.claims import Claim, triple
-from desktop_chat.knowledge.reader.questions import Query
-from desktop_chat.knowledge.reader.referents import Referents
-from desktop_chat.knowledge.reader.values import checked_triple
+from desktop_chat.knowledge.reader import Claim, Query, Referents, checked_triple, triple
 
 _LIKING = 0.8
 _LONGEST_TASTE = 3

@@ -2,20 +2,30 @@
 
 from desktop_chat.core.facts import PERSONA, Fact
 from desktop_chat.knowledge.answers.from_triples import look_up
-from desktop_chat.knowledge.english.words import (
+from desktop_chat.knowledge.english import (
     WORD,
     content_words,
     gist,
     has_word,
     looks_like_name,
 )
-from desktop_chat.knowledge.graph.entities import entity_at, facts_of
-from desktop_chat.knowledge.graph.ontology import DESCRIBING, is_household, means_the_same
-from desktop_chat.knowledge.reader.claims import SURE, Claim, find_claims
-from desktop_chat.knowledge.reader.clauses import read
-from desktop_chat.knowledge.reader.questions import Query, find_queries
-from desktop_chat.knowledge.reader.referents import Referents
-from desktop_chat.knowledge.updates.conflicts import conflicts, repeats
+from desktop_chat.knowledge.graph import (
+    DESCRIBING,
+    entity_at,
+    facts_of,
+    is_household,
+    means_the_same,
+)
+from desktop_chat.knowledge.reader import (
+    SURE,
+    Claim,
+    Query,
+    Referents,
+    find_claims,
+    find_queries,
+    read,
+)
+from desktop_chat.knowledge.updates import conflicts, repeats
 from desktop_chat.store import facts as store
 
 _LIKE_FACTS = 8

@@ -4,20 +4,23 @@ from sqlite_utils import Database
 
 from desktop_chat.core.facts import Fact
 from desktop_chat.knowledge.answers.finding import Finding, stated
-from desktop_chat.knowledge.english.lexicon import lexicon
-from desktop_chat.knowledge.english.sentences import fill, with_article
-from desktop_chat.knowledge.english.words import (
+from desktop_chat.knowledge.english import (
     content_words,
+    fill,
     gist,
     head_noun,
     is_a,
+    lexicon,
     noun_phrase,
     number_in,
+    with_article,
 )
-from desktop_chat.knowledge.graph.entities import Entity, facts_of, holding
-from desktop_chat.knowledge.graph.ontology import (
+from desktop_chat.knowledge.graph import (
     FAVOURITE,
     TASTES,
+    Entity,
+    facts_of,
+    holding,
     is_being,
     is_occupation,
     is_pet,
@@ -25,8 +28,7 @@ from desktop_chat.knowledge.graph.ontology import (
     means_the_same,
     relation_named,
 )
-from desktop_chat.knowledge.reader.questions import Query
-from desktop_chat.knowledge.reader.values import value_type
+from desktop_chat.knowledge.reader import Query, value_type
 from desktop_chat.store import facts as store
 
 _TRAITS = ("is_a", "is", "job", "status", "work")

@@ -4,13 +4,13 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
-from desktop_chat.knowledge.english.lexicon import ontology_file
-from desktop_chat.knowledge.english.words import (
+from desktop_chat.knowledge.english import (
     content_words,
     first_word,
     has_word,
     listed,
     number_in,
+    ontology_file,
     words,
 )
 from desktop_chat.knowledge.erasure.wording import MOST_SHOWN, script
@@ -78,6 +78,6 @@ def _plain(text: str) -> str:
 
 
 def _encoder() -> Any:
-    from desktop_chat.models.encoders.minilm import shared_encoder  # Commands load no model.
+    from desktop_chat.models.encoders import shared_encoder  # Commands load no model.
 
     return shared_encoder()

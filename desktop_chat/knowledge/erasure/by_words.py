@@ -6,13 +6,13 @@ from sqlite_utils import Database
 
 from desktop_chat.core.erasure import Mention
 from desktop_chat.core.records import SavedMessage
-from desktop_chat.knowledge.english.lexicon import lexicon
+from desktop_chat.knowledge.english import lexicon
 from desktop_chat.knowledge.erasure.phrases import has_word_that, meaningful, pieces
 from desktop_chat.knowledge.erasure.rarity import is_rare
 from desktop_chat.knowledge.erasure.survey import table_name, whose
 from desktop_chat.store import facts as store
 from desktop_chat.store import facts_erasure as tables
-from desktop_chat.store.conversations import messages_after
+from desktop_chat.store.messages import messages_after
 
 FORGETTING = ("erasure", "forgetting")
 """The kinds of reply to a request to forget. Neither they nor the requests are worth offering."""

@@ -15,11 +15,11 @@ from desktop_chat.knowledge.erasure.rarity import has_digit, is_rare
 from desktop_chat.knowledge.erasure.reach import Reach, reach_of, single_words, take_along
 from desktop_chat.knowledge.erasure.survey import replies_to, survey
 from desktop_chat.knowledge.erasure.tombstones import Erased, bury
-from desktop_chat.store import cleanup
 from desktop_chat.store import facts as store
 from desktop_chat.store import facts_erasure as tables
 from desktop_chat.store.database import transaction
-from desktop_chat.store.search import get_messages
+from desktop_chat.store.files import cleanup
+from desktop_chat.store.messages import get_messages
 from desktop_chat.store.taught import delete_unanswered_prompts
 
 __all__ = ["GAP", "Erased", "erase", "erase_mentions", "erase_texts", "preview"]

@@ -13,10 +13,11 @@ from desktop_chat.knowledge.erasure.phrases import blank
 from desktop_chat.knowledge.erasure.reach import reach_of
 from desktop_chat.knowledge.erasure.survey import replies_to, survey
 from desktop_chat.knowledge.erasure.tombstones import bury
-from desktop_chat.store import cleanup, conversations
 from desktop_chat.store import facts as store
 from desktop_chat.store import facts_erasure as tables
 from desktop_chat.store.database import transaction
+from desktop_chat.store.files import cleanup
+from desktop_chat.store.messages import conversations
 
 
 def drop_wrong(db: Database, facts: Sequence[Fact]) -> None:

@@ -8,8 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from desktop_chat.core.erasure import GAP, Span
-from desktop_chat.knowledge.english.lexicon import lexicon
-from desktop_chat.knowledge.english.words import fold, listed
+from desktop_chat.knowledge.english import fold, lexicon, listed
 
 _WORD = re.compile(r"\w+")
 _GAP = re.escape(GAP)

@@ -5,7 +5,7 @@ import lzma
 import re
 
 from desktop_chat.core import paths
-from desktop_chat.knowledge.english.lexicon import lexicon
+from desktop_chat.knowledge.english import lexicon
 
 FAMILIAR_FILE = paths.resource("ontology", "familiar.txt.xz")
 

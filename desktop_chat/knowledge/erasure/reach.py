@@ -7,14 +7,13 @@ from dataclasses import dataclass, field
 from sqlite_utils import Database
 
 from desktop_chat.core.facts import Fact
-from desktop_chat.knowledge.english.lexicon import lexicon
-from desktop_chat.knowledge.english.words import gist, is_a
+from desktop_chat.knowledge.english import gist, is_a, lexicon
 from desktop_chat.knowledge.erasure.phrases import Phrase, Piece, meaningful, pieces, spans_of
 from desktop_chat.knowledge.erasure.rarity import has_digit, is_rare
-from desktop_chat.knowledge.graph.ontology import is_person
+from desktop_chat.knowledge.graph import is_person
 from desktop_chat.store import facts as store
+from desktop_chat.store.messages import ids_with_word
 from desktop_chat.store.personas import list_personas
-from desktop_chat.store.search import ids_with_word
 
 HOUSEHOLD_MESSAGES = 10
 """In more messages than this, a word is part of how these people talk: a shop, an app, slang."""

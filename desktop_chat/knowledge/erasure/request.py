@@ -11,8 +11,7 @@ from desktop_chat.knowledge.erasure.erase import erase, erase_mentions, erase_te
 from desktop_chat.knowledge.erasure.mistakes import drop_wrong
 from desktop_chat.knowledge.erasure.targets import Targets, find_targets
 from desktop_chat.knowledge.erasure.wording import MOST_SHOWN, counted, recited, say, script
-from desktop_chat.knowledge.reader.referents import Referents
-from desktop_chat.knowledge.reader.short_answers import just_told
+from desktop_chat.knowledge.reader import Referents, just_told
 from desktop_chat.store import facts_erasure as tables
 
 _UNCHANGED = Why("memory", kind="forgetting")

@@ -12,7 +12,7 @@ from desktop_chat.knowledge.erasure import mistakes
 from desktop_chat.knowledge.erasure.by_words import texts_with_words
 from desktop_chat.knowledge.erasure.request import forget_request
 from desktop_chat.knowledge.erasure.tombstones import Erased
-from desktop_chat.knowledge.reader.referents import Referents
+from desktop_chat.knowledge.reader import Referents
 from desktop_chat.store.facts_erasure import erasure_count, last_offer
 
 History = Sequence[SavedMessage]

@@ -9,8 +9,7 @@ from sqlite_utils import Database
 from desktop_chat.core.erasure import Mention, Place, Span
 from desktop_chat.core.facts import Fact
 from desktop_chat.core.records import SavedMessage
-from desktop_chat.knowledge.english.lexicon import lexicon
-from desktop_chat.knowledge.english.words import fold, listed, words
+from desktop_chat.knowledge.english import fold, lexicon, listed, words
 from desktop_chat.knowledge.erasure.phrases import (
     blank,
     has_word_that,
@@ -22,7 +21,7 @@ from desktop_chat.knowledge.erasure.phrases import (
 from desktop_chat.knowledge.erasure.rarity import is_rare
 from desktop_chat.knowledge.erasure.reach import Reach, single_words
 from desktop_chat.store import facts_erasure as tables
-from desktop_chat.store.conversations import messages_after
+from desktop_chat.store.messages import messages_after
 
 _TELLING_LETTERS = 5
 _SHORTEST_RETELLING = 3

@@ -5,22 +5,29 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from desktop_chat.core.facts import Fact
-from desktop_chat.knowledge.english.lexicon import lexicon
-from desktop_chat.knowledge.english.words import WORD, content_words, fold, has_word, listed, words
+from desktop_chat.knowledge.english import (
+    WORD,
+    content_words,
+    fold,
+    has_word,
+    lexicon,
+    listed,
+    words,
+)
 from desktop_chat.knowledge.erasure.rarity import is_rare
-from desktop_chat.knowledge.graph.entities import Entity, facts_of, holding, introductions
-from desktop_chat.knowledge.graph.ontology import (
+from desktop_chat.knowledge.graph import (
     DESCRIBING,
+    Entity,
+    facts_of,
+    holding,
+    introductions,
     is_being,
     means_the_same,
     relation_named,
     relations,
     value_gist,
 )
-from desktop_chat.knowledge.reader.clauses import Clause, read
-from desktop_chat.knowledge.reader.questions import Query, find_queries
-from desktop_chat.knowledge.reader.referents import Referents
-from desktop_chat.knowledge.reader.short_answers import just_told
+from desktop_chat.knowledge.reader import Clause, Query, Referents, find_queries, just_told, read
 from desktop_chat.store import facts as store
 
 Choice = list[Fact]

@@ -8,7 +8,7 @@ from typing import Any
 from desktop_chat.core import paths
 from desktop_chat.core.erasure import Erasure, Mention
 from desktop_chat.core.facts import Fact
-from desktop_chat.knowledge.english.sentences import capitalised, listing, swap_persons
+from desktop_chat.knowledge.english import capitalised, listing, swap_persons
 
 MOST_SHOWN = 8
 

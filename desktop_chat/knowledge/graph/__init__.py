@@ -1,1 +1,5 @@
 """The facts as a graph: entities, relations, search by meaning and export."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -5,8 +5,14 @@ from dataclasses import dataclass
 from sqlite_utils import Database
 
 from desktop_chat.core.facts import PERSONA, USER, Fact, Node
-from desktop_chat.knowledge.english.sentences import possessive, without_article
-from desktop_chat.knowledge.english.words import head_noun, is_a, is_plural, noun_phrase
+from desktop_chat.knowledge.english import (
+    head_noun,
+    is_a,
+    is_plural,
+    noun_phrase,
+    possessive,
+    without_article,
+)
 from desktop_chat.knowledge.graph.ontology import is_being, is_person, node_is_a
 from desktop_chat.store import facts as store
 

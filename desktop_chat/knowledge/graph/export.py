@@ -6,7 +6,7 @@ from dataclasses import asdict
 from urllib.parse import quote
 
 from desktop_chat.core.facts import PERSONA, USER, Edge, Fact, Node
-from desktop_chat.knowledge.english.lexicon import ontology_file
+from desktop_chat.knowledge.english import ontology_file
 
 _PREFIXES = """@prefix : <urn:desktop-chat:> .
 @prefix owl: <http://www.w3.org/2002/07/owl#> .

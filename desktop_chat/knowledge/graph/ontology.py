@@ -6,14 +6,15 @@ from dataclasses import dataclass, field
 from sqlite_utils import Database
 
 from desktop_chat.core.facts import PERSONA, USER, Node
-from desktop_chat.knowledge.english.lexicon import lexicon, ontology_file
-from desktop_chat.knowledge.english.words import (
+from desktop_chat.knowledge.english import (
     content_words,
     gist,
     head_noun,
     is_a,
+    lexicon,
     listed,
     noun_phrase,
+    ontology_file,
     words,
 )
 from desktop_chat.store import facts as store

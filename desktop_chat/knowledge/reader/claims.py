@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from desktop_chat.core.facts import Fact, Node
-from desktop_chat.knowledge.english.sentences import fill, possessive, sentence, with_article
-from desktop_chat.knowledge.english.words import (
+from desktop_chat.knowledge.english import (
     content_words,
+    fill,
     first_word,
     fold,
     has_word,
@@ -14,17 +14,18 @@ from desktop_chat.knowledge.english.words import (
     is_pronoun,
     listed,
     noun_phrase,
+    possessive,
+    sentence,
+    with_article,
     words,
 )
-from desktop_chat.knowledge.graph.entities import (
+from desktop_chat.knowledge.graph import (
+    DESCRIBING,
     Entity,
     belongings,
     facts_of,
     holding,
     introductions,
-)
-from desktop_chat.knowledge.graph.ontology import (
-    DESCRIBING,
     is_person,
     is_pet,
     relation_for_noun,

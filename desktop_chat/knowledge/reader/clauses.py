@@ -8,12 +8,12 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from desktop_chat.core.text import is_latin
-from desktop_chat.knowledge.english.lexicon import lexicon
-from desktop_chat.knowledge.english.words import (
+from desktop_chat.knowledge.english import (
     WORD,
     first_word,
     fold,
     has_word,
+    lexicon,
     listed,
     sentence_ranges,
     words,

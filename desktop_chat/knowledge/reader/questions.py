@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from desktop_chat.knowledge.english.words import (
+from desktop_chat.knowledge.english import (
     content_words,
     has_word,
     is_a,
@@ -12,10 +12,12 @@ from desktop_chat.knowledge.english.words import (
     noun_phrase,
     words,
 )
-from desktop_chat.knowledge.graph.entities import Entity, belongings, entity_at
-from desktop_chat.knowledge.graph.ontology import (
+from desktop_chat.knowledge.graph import (
     DESCRIBING,
     FAVOURITE,
+    Entity,
+    belongings,
+    entity_at,
     is_being,
     relation_for_noun,
     taste_category,

@@ -8,9 +8,8 @@ from sqlite_utils import Database
 
 from desktop_chat.core.facts import PERSONA, USER, Node
 from desktop_chat.core.records import Persona, SavedMessage
-from desktop_chat.knowledge.english.lexicon import lexicon, ontology_file
-from desktop_chat.knowledge.english.sentences import capitalised, without_article
-from desktop_chat.knowledge.english.words import (
+from desktop_chat.knowledge.english import (
+    capitalised,
     first_word,
     fold,
     has_word,
@@ -18,18 +17,24 @@ from desktop_chat.knowledge.english.words import (
     is_a,
     is_plural,
     is_pronoun,
+    lexicon,
     listed,
     looks_like_name,
     noun_phrase,
+    ontology_file,
+    without_article,
     words,
 )
-from desktop_chat.knowledge.graph import entities
-from desktop_chat.knowledge.graph.entities import Entity, belongings, entity_at, names_of
-from desktop_chat.knowledge.graph.index import encoding
-from desktop_chat.knowledge.graph.ontology import (
+from desktop_chat.knowledge.graph import (
+    Entity,
+    belongings,
+    encoding,
+    entities,
+    entity_at,
     is_being,
     is_person,
     is_pet,
+    names_of,
     relation_for_noun,
     value_gist,
 )

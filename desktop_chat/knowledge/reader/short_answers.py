@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from desktop_chat.core.facts import Fact
-from desktop_chat.knowledge.english.sentences import swap_persons, without_article
-from desktop_chat.knowledge.english.words import (
+from desktop_chat.knowledge.english import (
     content_words,
     first_word,
     has_word,
@@ -14,11 +13,15 @@ from desktop_chat.knowledge.english.words import (
     is_time,
     listed,
     noun_phrase,
+    swap_persons,
+    without_article,
     words,
 )
-from desktop_chat.knowledge.graph.entities import Entity, belongings, entity_at
-from desktop_chat.knowledge.graph.ontology import (
+from desktop_chat.knowledge.graph import (
     PLACES,
+    Entity,
+    belongings,
+    entity_at,
     is_being,
     is_person,
     means_the_same,

@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from desktop_chat.knowledge.english.lexicon import lexicon
-from desktop_chat.knowledge.english.sentences import as_name, with_article
-from desktop_chat.knowledge.english.words import (
+from desktop_chat.knowledge.english import (
+    as_name,
     content_words,
     first_word,
     has_word,
@@ -14,14 +13,16 @@ from desktop_chat.knowledge.english.words import (
     is_a,
     is_plural,
     is_time,
+    lexicon,
     listed,
     looks_like_name,
     number_in,
+    with_article,
     words,
 )
-from desktop_chat.knowledge.graph.entities import Entity
-from desktop_chat.knowledge.graph.ontology import (
+from desktop_chat.knowledge.graph import (
     FAVOURITE,
+    Entity,
     is_being,
     is_occupation,
     is_person,

@@ -6,8 +6,8 @@ from sqlite_utils import Database
 
 from desktop_chat.knowledge.recall.index import NOWHERE, MessageIndex, Rows
 from desktop_chat.knowledge.recall.question import Question, When
-from desktop_chat.models.encoders.minilm import shared_encoder
-from desktop_chat.store.search import ids_with_word
+from desktop_chat.models.encoders import shared_encoder
+from desktop_chat.store.messages import ids_with_word
 
 SHORTLIST = 100
 REACH = 2

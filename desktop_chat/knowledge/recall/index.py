@@ -8,12 +8,11 @@ from numpy.typing import NDArray
 from sqlite_utils import Database
 
 from desktop_chat.core.records import SavedMessage
+from desktop_chat.models.encoders import Vectors, shared_encoder
 from desktop_chat.models.encoders import minilm as encoder
-from desktop_chat.models.encoders.minilm import Vectors, shared_encoder
-from desktop_chat.store import vectors as stored
 from desktop_chat.store.facts_erasure import erasure_count
-from desktop_chat.store.imports import history_revision
-from desktop_chat.store.search import get_messages
+from desktop_chat.store.messages import get_messages, history_revision
+from desktop_chat.store.messages import vectors as stored
 
 Rows = NDArray[np.intp]
 

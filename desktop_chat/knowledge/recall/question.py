@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 
 from desktop_chat.core import paths
-from desktop_chat.knowledge.agenda.vocabulary import MONTHS
-from desktop_chat.store.search import UNSPACED
+from desktop_chat.knowledge.agenda import MONTHS
+from desktop_chat.store.messages import UNSPACED
 
 MAX_WORDS = 24
 

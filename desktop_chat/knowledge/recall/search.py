@@ -13,7 +13,7 @@ from desktop_chat.core.records import SavedMessage
 from desktop_chat.knowledge.recall.clues import SHORTLIST, gather_clues
 from desktop_chat.knowledge.recall.index import MessageIndex, Rows, message_index
 from desktop_chat.knowledge.recall.question import read_question
-from desktop_chat.store.search import get_messages
+from desktop_chat.store.messages import get_messages
 
 WEIGHTS_FILE = paths.resource("voices", "recall_weights.json")
 

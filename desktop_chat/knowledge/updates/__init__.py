@@ -1,1 +1,5 @@
 """Learning facts from messages and settling them against the store."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

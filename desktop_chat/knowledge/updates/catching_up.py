@@ -4,15 +4,13 @@ from sqlite_utils import Database
 
 from desktop_chat.core.facts import PERSONA, USER, Fact
 from desktop_chat.core.records import Persona
-from desktop_chat.knowledge.graph.index import FactIndex
-from desktop_chat.knowledge.graph.ontology import means_the_same
-from desktop_chat.knowledge.reader.claims import Claim
-from desktop_chat.knowledge.reader.referents import Referents
+from desktop_chat.knowledge.graph import FactIndex, means_the_same
+from desktop_chat.knowledge.reader import Claim, Referents
 from desktop_chat.knowledge.updates.learn import claims_in, learn_typed
 from desktop_chat.knowledge.updates.play import is_play
 from desktop_chat.store import facts as store
-from desktop_chat.store.conversations import latest_messages
 from desktop_chat.store.database import transaction
+from desktop_chat.store.messages import latest_messages
 
 REREAD_AT_ONCE = 40
 """A turn must not wait for a large store. The latest facts go first."""

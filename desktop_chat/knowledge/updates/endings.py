@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 
 from desktop_chat.core.facts import USER
-from desktop_chat.knowledge.graph.index import FactIndex
-from desktop_chat.knowledge.graph.ontology import TASTES, is_being, means_the_same
-from desktop_chat.knowledge.reader.claims import Claim
-from desktop_chat.knowledge.reader.clauses import read
-from desktop_chat.knowledge.reader.referents import Referents
-from desktop_chat.knowledge.updates.conflicts import repeats
+from desktop_chat.knowledge.graph import TASTES, FactIndex, is_being, means_the_same
+from desktop_chat.knowledge.reader import Claim, Referents, read
+from desktop_chat.knowledge.updates.comparing import repeats
 from desktop_chat.knowledge.updates.play import turn_before
 
 _SURE, _RELATED = 0.95, 0.3

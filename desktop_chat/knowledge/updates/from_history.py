@@ -10,12 +10,10 @@ from sqlite_utils import Database
 from desktop_chat.core.erasure import GAP
 from desktop_chat.core.facts import PERSONA, USER, Change
 from desktop_chat.core.records import Persona, SavedMessage
-from desktop_chat.knowledge.english.words import listed, words
-from desktop_chat.knowledge.erasure.tombstones import Erased
-from desktop_chat.knowledge.reader.claims import Claim, find_claims
-from desktop_chat.knowledge.reader.clauses import Clause, Reading, read_many
-from desktop_chat.knowledge.reader.referents import Referents
-from desktop_chat.knowledge.updates.settle import Telling, settle
+from desktop_chat.knowledge.english import listed, words
+from desktop_chat.knowledge.erasure import Erased
+from desktop_chat.knowledge.reader import Claim, Clause, Reading, Referents, find_claims, read_many
+from desktop_chat.knowledge.updates.settling import Telling, settle
 from desktop_chat.store.database import transaction
 
 MOST_WORDS = 30_000

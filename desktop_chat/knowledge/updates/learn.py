@@ -10,19 +10,30 @@ from sqlite_utils import Database
 from desktop_chat.core.facts import PERSONA, USER, Change, Fact, Node
 from desktop_chat.core.records import Persona, Proposal, SavedMessage, Why
 from desktop_chat.core.text import is_latin
-from desktop_chat.knowledge.english.sentences import inside_sentence, phrase, sentence, swap_persons
-from desktop_chat.knowledge.english.words import content_words, has_word, sentences
-from desktop_chat.knowledge.graph.index import FactIndex
-from desktop_chat.knowledge.graph.ontology import DESCRIBING
-from desktop_chat.knowledge.reader.claims import Claim, find_claims
-from desktop_chat.knowledge.reader.clauses import read, reading_of
-from desktop_chat.knowledge.reader.referents import Referents
-from desktop_chat.knowledge.reader.short_answers import fragment_claims, just_told
+from desktop_chat.knowledge.english import (
+    content_words,
+    has_word,
+    inside_sentence,
+    phrase,
+    sentence,
+    sentences,
+    swap_persons,
+)
+from desktop_chat.knowledge.graph import DESCRIBING, FactIndex
+from desktop_chat.knowledge.reader import (
+    Claim,
+    Referents,
+    find_claims,
+    fragment_claims,
+    just_told,
+    read,
+    reading_of,
+)
 from desktop_chat.knowledge.updates.endings import ended_by
 from desktop_chat.knowledge.updates.from_history import is_biographical
 from desktop_chat.knowledge.updates.play import is_play, take_back, turn_before
-from desktop_chat.knowledge.updates.settle import Telling, settle
-from desktop_chat.store.conversations import mark_message
+from desktop_chat.knowledge.updates.settling import Telling, settle
+from desktop_chat.store.messages import mark_message
 
 _RELEVANT = 0.45
 _BRING_UP_CHANCE = 0.4

@@ -7,11 +7,11 @@ from sqlite_utils import Database
 
 from desktop_chat.core.facts import Change
 from desktop_chat.core.records import SavedMessage
-from desktop_chat.knowledge.english.words import content_words
-from desktop_chat.knowledge.reader.clauses import reading_of
+from desktop_chat.knowledge.english import content_words
+from desktop_chat.knowledge.reader import reading_of
 from desktop_chat.store import facts as store
-from desktop_chat.store.conversations import mark_message
 from desktop_chat.store.database import transaction
+from desktop_chat.store.messages import mark_message
 
 LONGEST_GAME = 20
 GAME_PAUSE = timedelta(minutes=30)

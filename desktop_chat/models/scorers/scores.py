@@ -14,8 +14,7 @@ from safetensors.numpy import load_file
 
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
-from desktop_chat.models.encoders.minilm import WIDTH, Vectors, shared_encoder
-from desktop_chat.models.encoders.tuned import sigmoid
+from desktop_chat.models.encoders import WIDTH, Vectors, shared_encoder, sigmoid
 from desktop_chat.models.graphs import Graph
 
 TURNS, FACTS = 8, 5

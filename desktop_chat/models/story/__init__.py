@@ -1,1 +1,5 @@
 """The story grammar, and the memory network that reads its clauses."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -9,7 +9,7 @@ from desktop_chat.chat.private import is_private
 from desktop_chat.chat.user_data import folder as user_data
 from desktop_chat.chat.user_data import transcripts
 from desktop_chat.core.records import Conversation
-from desktop_chat.ui.kit.dialogs import ask_line, confirm, pick_target
+from desktop_chat.ui.kit import ask_line, confirm, pick_target
 from desktop_chat.ui.preferences import draft_key
 from desktop_chat.ui.services import Services
 

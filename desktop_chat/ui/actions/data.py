@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from desktop_chat.chat.app import App
 from desktop_chat.chat.user_data import folder as user_data
-from desktop_chat.ui.kit.dialogs import Dialog, confirm, pick_files, pick_folder, pick_target
-from desktop_chat.ui.kit.widgets import label
+from desktop_chat.ui.kit import Dialog, confirm, label, pick_files, pick_folder, pick_target
 from desktop_chat.ui.preferences import LATEST, Preferences
 from desktop_chat.ui.services import Services
 

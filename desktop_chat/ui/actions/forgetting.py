@@ -11,10 +11,7 @@ from desktop_chat.chat.private import is_private
 from desktop_chat.core.erasure import Erasure, Mention, Place
 from desktop_chat.core.facts import Fact
 from desktop_chat.core.records import SavedMessage
-from desktop_chat.ui.kit import wording
-from desktop_chat.ui.kit.dialogs import Dialog, confirm
-from desktop_chat.ui.kit.layouts import Part
-from desktop_chat.ui.kit.widgets import label
+from desktop_chat.ui.kit import Dialog, Part, confirm, label, wording
 from desktop_chat.ui.services import Services
 
 _MOST_LISTED = 500

@@ -7,15 +7,24 @@ from types import ModuleType
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from desktop_chat.chat.app import App
+from desktop_chat.chat.built_in import MANNERS
 from desktop_chat.chat.personas import manage as personas
 from desktop_chat.chat.personas import versions as voices
-from desktop_chat.chat.personas.starters import MANNERS
-from desktop_chat.chat.voices.records import VoiceRequest
+from desktop_chat.chat.voices import VoiceRequest
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Persona
 from desktop_chat.ui.actions.pictures import portrait
-from desktop_chat.ui.kit.dialogs import Dialog, confirm, pick_files, pick_target
-from desktop_chat.ui.kit.widgets import captioned, choice_field, label, line_field, text_field
+from desktop_chat.ui.kit import (
+    Dialog,
+    captioned,
+    choice_field,
+    confirm,
+    label,
+    line_field,
+    pick_files,
+    pick_target,
+    text_field,
+)
 from desktop_chat.ui.services import Services
 
 _MANNER_CAPTIONS = {

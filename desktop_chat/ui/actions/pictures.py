@@ -6,10 +6,10 @@ from PySide6.QtCore import QBuffer, QRect, Qt
 from PySide6.QtGui import QColorSpace, QImage, QImageReader, QPainter
 from PySide6.QtWidgets import QWidget
 
-from desktop_chat.chat.personas.manage import set_picture
+from desktop_chat.chat.personas import set_picture
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Persona
-from desktop_chat.ui.kit.dialogs import pick_files
+from desktop_chat.ui.kit import pick_files
 from desktop_chat.ui.services import Services
 
 _SIDE = 192

@@ -5,8 +5,7 @@ from PySide6.QtGui import QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from desktop_chat.core.records import Why
-from desktop_chat.ui.kit import painting
-from desktop_chat.ui.kit.theme import small_font
+from desktop_chat.ui.kit import painting, small_font
 
 
 class AttentionGrid(QWidget):

@@ -17,10 +17,15 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from desktop_chat.ui.conversation.entries import Bubble, Fold, Note, Typing
-from desktop_chat.ui.kit import painting, wording
-from desktop_chat.ui.kit.layouts import READING_WIDTH
-from desktop_chat.ui.kit.rows import Index, has_key_focus
-from desktop_chat.ui.kit.theme import colour, small_font
+from desktop_chat.ui.kit import (
+    READING_WIDTH,
+    Index,
+    colour,
+    has_key_focus,
+    painting,
+    small_font,
+    wording,
+)
 
 if TYPE_CHECKING:
     from desktop_chat.ui.conversation.transcript import Transcript

@@ -9,8 +9,7 @@ from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent, QResizeEven
 from PySide6.QtWidgets import QSizePolicy, QTextEdit, QWidget
 
 from desktop_chat.core.records import MAX_MESSAGE_CHARACTERS
-from desktop_chat.ui.kit.layouts import STRETCH, column, frame, refill, row
-from desktop_chat.ui.kit.widgets import Button, label, set_look
+from desktop_chat.ui.kit import STRETCH, Button, column, frame, label, refill, row, set_look
 
 _MOST_LINES = 6
 

@@ -6,8 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from desktop_chat.core.records import MAX_MESSAGE_CHARACTERS, SavedMessage
 from desktop_chat.ui.conversation.composer import Composer
-from desktop_chat.ui.kit.dialogs import Dialog
-from desktop_chat.ui.kit.widgets import hide_in_place, label
+from desktop_chat.ui.kit import Dialog, hide_in_place, label
 
 
 def ask_new_wording(

@@ -11,7 +11,7 @@ from desktop_chat.ui.conversation import stretch
 from desktop_chat.ui.conversation.entries import Entry, Fold, Note, arrange
 from desktop_chat.ui.conversation.stretch import Stretch
 from desktop_chat.ui.conversation.transcript import Transcript
-from desktop_chat.ui.kit.widgets import Button
+from desktop_chat.ui.kit import Button
 from desktop_chat.ui.worker import Worker
 
 

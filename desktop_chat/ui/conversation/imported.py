@@ -5,8 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from desktop_chat.chat.conversations import Found
 from desktop_chat.ui.conversation.history import History
-from desktop_chat.ui.kit.layouts import STRETCH, column, frame, row
-from desktop_chat.ui.kit.widgets import Button, Emblem, OneLine
+from desktop_chat.ui.kit import STRETCH, Button, Emblem, OneLine, column, frame, row
 from desktop_chat.ui.services import Services
 
 

@@ -4,8 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from desktop_chat.chat.private import is_private
-from desktop_chat.ui.kit.layouts import STRETCH, row
-from desktop_chat.ui.kit.widgets import Button, OneLine, hide_in_place
+from desktop_chat.ui.kit import STRETCH, Button, OneLine, hide_in_place, row
 from desktop_chat.ui.worker import Worker
 
 _IN_PLAY = "Nothing said now becomes a fact."

@@ -25,15 +25,23 @@ from desktop_chat.ui.conversation.history import History
 from desktop_chat.ui.conversation.modes import ModeLine
 from desktop_chat.ui.conversation.welcome import Welcome
 from desktop_chat.ui.conversation.why import why_dialog
-from desktop_chat.ui.kit.banner import announce
-from desktop_chat.ui.kit.dialogs import Dialog
-from desktop_chat.ui.kit.layouts import centred, column, frame, row
-from desktop_chat.ui.kit.widgets import Button, EmptyView, label, text_field
+from desktop_chat.ui.kit import (
+    Button,
+    Dialog,
+    EmptyView,
+    announce,
+    centred,
+    column,
+    frame,
+    label,
+    row,
+    text_field,
+)
 from desktop_chat.ui.preferences import draft_key
 from desktop_chat.ui.services import Services
 
 if TYPE_CHECKING:
-    from desktop_chat.chat.turn.second_thoughts import Edit
+    from desktop_chat.chat.turn import Edit
 
 _WHAT_PRIVATE_MEANS = (
     "It knows what it knew before. What you say here is never saved, and is gone when "

@@ -6,8 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from desktop_chat.chat.conversations import Standing
-from desktop_chat.ui.kit.layouts import row
-from desktop_chat.ui.kit.widgets import Button, label
+from desktop_chat.ui.kit import Button, label, row
 
 COPY, EDIT, DELETE = "Copy", "Edit", "Delete"
 GOOD, BAD, AGAIN = "Good reply", "Bad reply", "Try again"

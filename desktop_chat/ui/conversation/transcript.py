@@ -20,7 +20,7 @@ from desktop_chat.core.records import SavedMessage
 from desktop_chat.ui.conversation import tools
 from desktop_chat.ui.conversation.bubbles import BubbleDelegate
 from desktop_chat.ui.conversation.entries import UNSAVED, Bubble, Entry, Fold, Note, Typing
-from desktop_chat.ui.kit.rows import PlainList
+from desktop_chat.ui.kit import PlainList
 
 _TYPING_FRAME_MS = 90
 _KEYS: dict[int, str] = {

@@ -10,8 +10,7 @@ from desktop_chat.ui.conversation import stretch
 from desktop_chat.ui.conversation.stretch import Stretch
 
 if TYPE_CHECKING:
-    from desktop_chat.chat.turn.companion import Turn
-    from desktop_chat.chat.turn.second_thoughts import Edit
+    from desktop_chat.chat.turn import Edit, Turn
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +42,7 @@ def edit_in_place(app: App, message_id: int, text: str) -> "Edit":
 
 def answer(app: App, conversation_id: int, text: str | None) -> Answered:
     """Reply to the text or, with None, try the last reply again."""
-    from desktop_chat.chat.turn.second_thoughts import try_again
+    from desktop_chat.chat.turn import try_again
 
     companion = app.companion
     turn = (

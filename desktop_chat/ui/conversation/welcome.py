@@ -6,10 +6,18 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from desktop_chat.core.records import Persona
-from desktop_chat.ui.kit.layouts import STRETCH, card, centred, column, row, scrolling
-from desktop_chat.ui.kit.widgets import Button, Emblem, label
-from desktop_chat.ui.larger.choice import LargerChoice
-from desktop_chat.ui.larger.panel import LargerPanel
+from desktop_chat.ui.kit import (
+    STRETCH,
+    Button,
+    Emblem,
+    card,
+    centred,
+    column,
+    label,
+    row,
+    scrolling,
+)
+from desktop_chat.ui.larger import LargerChoice, LargerPanel
 
 _ABOUT_ME = "My name is "
 _AHEAD = "What's coming up?"

@@ -4,9 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from desktop_chat.core.records import SavedMessage, Source
 from desktop_chat.ui.conversation.attention import AttentionGrid
-from desktop_chat.ui.kit.dialogs import Dialog
-from desktop_chat.ui.kit.layouts import STRETCH, Part, column, scrolling
-from desktop_chat.ui.kit.widgets import label
+from desktop_chat.ui.kit import STRETCH, Dialog, Part, column, label, scrolling
 
 # For each source: where the reply came from, and the heading over what it drew on.
 _SOURCES: dict[Source, tuple[str, str]] = {

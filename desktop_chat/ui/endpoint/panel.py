@@ -5,9 +5,18 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from desktop_chat.server.access import Holder, url_for
 from desktop_chat.ui.endpoint.switch import Endpoint
-from desktop_chat.ui.kit.dialogs import Dialog, confirm
-from desktop_chat.ui.kit.layouts import STRETCH, Part, column, row
-from desktop_chat.ui.kit.widgets import Button, label, line_field, set_look
+from desktop_chat.ui.kit import (
+    STRETCH,
+    Button,
+    Dialog,
+    Part,
+    column,
+    confirm,
+    label,
+    line_field,
+    row,
+    set_look,
+)
 
 _PORTS = (1024, 65535)
 _ADVICE = "Add it to the other app as an OpenAI-compatible service."

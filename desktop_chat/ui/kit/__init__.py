@@ -1,1 +1,5 @@
 """The look, and the small widgets that every view is built from."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -6,11 +6,16 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from desktop_chat.chat.app import App
-from desktop_chat.chat.larger.model import larger_model
+from desktop_chat.chat.larger import larger_model
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.settings import load_settings
-from desktop_chat.models.larger.download import download, downloaded_file, remove_download
-from desktop_chat.models.larger.runtime import ModelError, check_file
+from desktop_chat.models.larger import (
+    ModelError,
+    check_file,
+    download,
+    downloaded_file,
+    remove_download,
+)
 from desktop_chat.ui.worker import Worker, readable
 
 _POLL_MS = 150

@@ -5,10 +5,8 @@ import os
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from desktop_chat.core.settings import MODEL_VARIABLE
-from desktop_chat.models.larger.download import downloaded_file, has_memory_to_spare, partial_files
-from desktop_chat.ui.kit.dialogs import pick_files
-from desktop_chat.ui.kit.layouts import STRETCH, column, row
-from desktop_chat.ui.kit.widgets import Button, label
+from desktop_chat.models.larger import downloaded_file, has_memory_to_spare, partial_files
+from desktop_chat.ui.kit import STRETCH, Button, column, label, pick_files, row
 from desktop_chat.ui.larger.choice import LargerChoice
 
 _OFFER = (

@@ -9,10 +9,17 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 from desktop_chat.core.facts import USER, Fact, Origin
 from desktop_chat.core.records import Persona, SavedMessage
 from desktop_chat.ui.actions import forgetting
-from desktop_chat.ui.kit import wording
-from desktop_chat.ui.kit.dialogs import ask_line
-from desktop_chat.ui.kit.layouts import STRETCH, column, frame, refill, scrolling
-from desktop_chat.ui.kit.widgets import Button, label
+from desktop_chat.ui.kit import (
+    STRETCH,
+    Button,
+    ask_line,
+    column,
+    frame,
+    label,
+    refill,
+    scrolling,
+    wording,
+)
 from desktop_chat.ui.memory.listing import subject_of
 from desktop_chat.ui.services import Services
 

@@ -17,8 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from desktop_chat.core.facts import Edge
-from desktop_chat.ui.kit import painting
-from desktop_chat.ui.kit.theme import colour, small_font
+from desktop_chat.ui.kit import colour, painting, small_font
 from desktop_chat.ui.memory.tree import Node, grow_trees, place
 
 _BEND = 46

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from desktop_chat.chat.app import App
 from desktop_chat.core.facts import PERSONA, USER, Edge, Fact
 from desktop_chat.core.records import Persona
-from desktop_chat.ui.kit import wording
-from desktop_chat.ui.kit.rows import MOST_ROWS, Row
+from desktop_chat.ui.kit import MOST_ROWS, Row, wording
 from desktop_chat.ui.memory.timeline import list_events
 
 MOST_EDGES = 80

@@ -6,22 +6,27 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QListView, QMenu, QStackedWidget, QWidget
 
 from desktop_chat.chat.app import App
-from desktop_chat.chat.user_data.folder import check_not_ours
+from desktop_chat.chat.user_data import check_not_ours
 from desktop_chat.core.events import Entry
 from desktop_chat.core.records import Persona
-from desktop_chat.ui.kit import wording
-from desktop_chat.ui.kit.dialogs import Dialog, pick_target
-from desktop_chat.ui.kit.layouts import PAGE_MARGINS, column, frame, halves, row
-from desktop_chat.ui.kit.rows import RowList
-from desktop_chat.ui.kit.widgets import (
+from desktop_chat.ui.kit import (
+    PAGE_MARGINS,
     Button,
+    Dialog,
     EmptyView,
+    RowList,
     SearchField,
     captioned,
     choice_field,
+    column,
+    frame,
+    halves,
     label,
     line_field,
+    pick_target,
+    row,
     tab_bar,
+    wording,
 )
 from desktop_chat.ui.memory.details import FactDetails
 from desktop_chat.ui.memory.graph import FactGraph

@@ -7,11 +7,8 @@ from PySide6.QtWidgets import QFrame, QGridLayout
 
 from desktop_chat.chat.app import App
 from desktop_chat.core.facts import Fact
-from desktop_chat.ui.actions.forgetting import erase_facts
-from desktop_chat.ui.kit import wording
-from desktop_chat.ui.kit.dialogs import confirm
-from desktop_chat.ui.kit.layouts import STRETCH, column, scrolling
-from desktop_chat.ui.kit.widgets import Button, label
+from desktop_chat.ui.actions import erase_facts
+from desktop_chat.ui.kit import STRETCH, Button, column, confirm, label, scrolling, wording
 from desktop_chat.ui.services import Services
 
 _MOST_SHOWN = 8

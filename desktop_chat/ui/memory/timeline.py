@@ -5,10 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from desktop_chat.chat.app import App
 from desktop_chat.core.events import Entry, Event, State
-from desktop_chat.ui.kit.dialogs import confirm
-from desktop_chat.ui.kit.layouts import STRETCH, column, row
-from desktop_chat.ui.kit.rows import MOST_ROWS, Row, RowList
-from desktop_chat.ui.kit.widgets import Button
+from desktop_chat.ui.kit import MOST_ROWS, STRETCH, Button, Row, RowList, column, confirm, row
 from desktop_chat.ui.services import Services
 
 

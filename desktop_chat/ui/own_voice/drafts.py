@@ -7,27 +7,25 @@ from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from desktop_chat.chat.app import App
-from desktop_chat.chat.voices.own import own_voice
+from desktop_chat.chat.imitation import own_voice
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.records import Persona
-from desktop_chat.ui.kit.banner import announce
-from desktop_chat.ui.kit.layouts import (
+from desktop_chat.ui.kit import (
     PAGE_MARGINS,
     STRETCH,
-    centred,
-    column,
-    frame,
-    refill,
-    row,
-    scrolling,
-)
-from desktop_chat.ui.kit.widgets import (
     Button,
     Emblem,
     EmptyView,
     OneLine,
+    announce,
     captioned,
+    centred,
+    column,
+    frame,
     label,
+    refill,
+    row,
+    scrolling,
     text_field,
 )
 from desktop_chat.ui.services import Services
@@ -148,7 +146,7 @@ class DraftCard(QFrame):
 def _drafts(app: App, text: str) -> tuple[list[str], str]:
     """With a note for the user, if there is anything to tell."""
     from desktop_chat.chat.drafts import draft_replies
-    from desktop_chat.chat.larger.model import larger_model
+    from desktop_chat.chat.larger import larger_model
 
     if not (voice := own_voice(app.db)):
         raise UserError("Your own voice has been deleted. Learn it again to get drafts.")

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from desktop_chat.chat.personas.versions import IMITATION
-from desktop_chat.chat.voices.own import is_own_voice
+from desktop_chat.chat.imitation import is_own_voice
+from desktop_chat.chat.personas import IMITATION
 from desktop_chat.core.records import Persona
 
 

@@ -8,16 +8,25 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QDate, Signal
 from PySide6.QtWidgets import QCheckBox, QDateEdit, QWidget
 
-from desktop_chat.chat.personas.versions import CONSENT
-from desktop_chat.chat.voices.records import VoiceRequest
-from desktop_chat.ui.kit import wording
-from desktop_chat.ui.kit.layouts import STRETCH, card, column, frame, row
-from desktop_chat.ui.kit.rows import MOST_ROWS, Row
-from desktop_chat.ui.kit.widgets import captioned, label, line_field
+from desktop_chat.chat.personas import CONSENT
+from desktop_chat.chat.voices import VoiceRequest
+from desktop_chat.ui.kit import (
+    MOST_ROWS,
+    STRETCH,
+    Row,
+    captioned,
+    card,
+    column,
+    frame,
+    label,
+    line_field,
+    row,
+    wording,
+)
 from desktop_chat.ui.wizard.fitted_rows import FittedRows
 
 if TYPE_CHECKING:
-    from desktop_chat.chat.voices.survey import Survey
+    from desktop_chat.chat.voices import Survey
 
 
 class ChoicesStep(QWidget):

@@ -8,9 +8,20 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from desktop_chat.core import paths
-from desktop_chat.ui.kit.dialogs import pick_files, pick_folder
-from desktop_chat.ui.kit.layouts import STRETCH, card, column, frame, row
-from desktop_chat.ui.kit.widgets import Button, EmptyView, captioned, choice_field, label
+from desktop_chat.ui.kit import (
+    STRETCH,
+    Button,
+    EmptyView,
+    captioned,
+    card,
+    choice_field,
+    column,
+    frame,
+    label,
+    pick_files,
+    pick_folder,
+    row,
+)
 
 _DATE_ORDERS = (
     ("Work it out", None),

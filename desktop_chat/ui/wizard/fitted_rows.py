@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent
 
-from desktop_chat.ui.kit.rows import RowList
+from desktop_chat.ui.kit import RowList
 
 _MOST_SHOWN = 5
 

@@ -4,9 +4,8 @@ from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from desktop_chat.chat.voices.records import Progress
-from desktop_chat.ui.kit import painting
-from desktop_chat.ui.kit.theme import colour, small_font
+from desktop_chat.chat.voices import Progress
+from desktop_chat.ui.kit import colour, painting, small_font
 
 _MOST_POINTS = 150
 _GRID_LINES = 4

@@ -6,17 +6,24 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from desktop_chat.chat.personas.manage import MAX_NAME_CHARACTERS
-from desktop_chat.chat.personas.versions import advice_on_size
-from desktop_chat.importers.reading.chats import describe_skipped
-from desktop_chat.ui.kit import wording
-from desktop_chat.ui.kit.layouts import STRETCH, column, halves, refill
-from desktop_chat.ui.kit.rows import MOST_ROWS, Row
-from desktop_chat.ui.kit.widgets import captioned, label, line_field
+from desktop_chat.chat.personas import MAX_NAME_CHARACTERS, advice_on_size
+from desktop_chat.importers.reading import describe_skipped
+from desktop_chat.ui.kit import (
+    MOST_ROWS,
+    STRETCH,
+    Row,
+    captioned,
+    column,
+    halves,
+    label,
+    line_field,
+    refill,
+    wording,
+)
 from desktop_chat.ui.wizard.fitted_rows import FittedRows
 
 if TYPE_CHECKING:
-    from desktop_chat.chat.voices.survey import Speaker, Survey
+    from desktop_chat.chat.voices import Speaker, Survey
 
 _HINT = (
     "If one person has several names across apps, tick them all. "

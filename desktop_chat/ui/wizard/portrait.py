@@ -6,11 +6,20 @@ from PySide6.QtCore import QRect, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from desktop_chat.chat.voices.records import Portrait
-from desktop_chat.ui.kit import painting, wording
-from desktop_chat.ui.kit.layouts import STRETCH, card, column, frame, halves, row
-from desktop_chat.ui.kit.theme import small_font
-from desktop_chat.ui.kit.widgets import Button, label
+from desktop_chat.chat.voices import Portrait
+from desktop_chat.ui.kit import (
+    STRETCH,
+    Button,
+    card,
+    column,
+    frame,
+    halves,
+    label,
+    painting,
+    row,
+    small_font,
+    wording,
+)
 
 
 class PortraitCard(QWidget):

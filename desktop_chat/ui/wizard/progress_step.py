@@ -2,10 +2,8 @@
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from desktop_chat.chat.voices.records import Progress
-from desktop_chat.ui.kit import wording
-from desktop_chat.ui.kit.layouts import card, column, row
-from desktop_chat.ui.kit.widgets import label, set_look
+from desktop_chat.chat.voices import Progress
+from desktop_chat.ui.kit import card, column, label, row, set_look, wording
 from desktop_chat.ui.wizard.loss_plot import LossPlot
 
 

@@ -4,11 +4,9 @@ import math
 
 from PySide6.QtWidgets import QWidget
 
-from desktop_chat.chat.personas.versions import IMITATION
-from desktop_chat.chat.voices.records import Comparison, Finished
-from desktop_chat.ui.kit import wording
-from desktop_chat.ui.kit.layouts import STRETCH, column, frame, halves, refill, row
-from desktop_chat.ui.kit.widgets import Emblem, label
+from desktop_chat.chat.personas import IMITATION
+from desktop_chat.chat.voices import Comparison, Finished
+from desktop_chat.ui.kit import STRETCH, Emblem, column, frame, halves, label, refill, row, wording
 from desktop_chat.ui.wizard.portrait import PortraitCard
 
 

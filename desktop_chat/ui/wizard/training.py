@@ -2,8 +2,7 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from desktop_chat.chat.voices.job import VoiceJob
-from desktop_chat.chat.voices.records import Event, Failed, Progress, VoiceRequest
+from desktop_chat.chat.voices import Event, Failed, Progress, VoiceJob, VoiceRequest
 from desktop_chat.ui.worker import Worker
 
 _POLL_MS = 200

@@ -9,12 +9,22 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from desktop_chat.chat.voices.records import Event, Failed, Finished, Progress, VoiceRequest
+from desktop_chat.chat.voices import Event, Failed, Finished, Progress, VoiceRequest
 from desktop_chat.core.errors import UserError
-from desktop_chat.ui.kit import wording
-from desktop_chat.ui.kit.layouts import STRETCH, centred, column, frame, row, scrolling
-from desktop_chat.ui.kit.styling import styled
-from desktop_chat.ui.kit.widgets import Button, Emblem, OneLine, label
+from desktop_chat.ui.kit import (
+    STRETCH,
+    Button,
+    Emblem,
+    OneLine,
+    centred,
+    column,
+    frame,
+    label,
+    row,
+    scrolling,
+    styled,
+    wording,
+)
 from desktop_chat.ui.services import Services
 from desktop_chat.ui.sidebar import LEARN
 from desktop_chat.ui.wizard.choices_step import ChoicesStep
@@ -25,7 +35,7 @@ from desktop_chat.ui.wizard.result_step import ResultStep
 from desktop_chat.ui.wizard.training import Training
 
 if TYPE_CHECKING:
-    from desktop_chat.chat.voices.survey import Survey
+    from desktop_chat.chat.voices import Survey
 
 FILES, PEOPLE, CHOICES, LEARNING, RESULT = range(5)
 _Step = TypeVar("_Step", bound=QWidget)
@@ -153,7 +163,7 @@ class Wizard(QWidget):
         self._go_to(FILES)
 
         def read(_: object) -> "Survey":
-            from desktop_chat.chat.voices.survey import survey
+            from desktop_chat.chat.voices import survey
 
             return survey(files, date_order=order)
 

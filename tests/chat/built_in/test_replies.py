@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from desktop_chat.chat.built_in.small_talk import admit_being_a_bot, small_talk, small_talk_intent
+from desktop_chat.chat.built_in.pleasantries import admit_being_a_bot, small_talk, small_talk_intent
 from desktop_chat.chat.built_in.world_questions import admit_ignorance
 from desktop_chat.core.records import Persona, SavedMessage
 

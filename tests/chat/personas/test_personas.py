@@ -9,8 +9,8 @@ from desktop_chat.cli.main import cli
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.knowledge.knowledge import Knowledge
-from desktop_chat.store import conversations
-from desktop_chat.store.backups import take_automatic_backup
+from desktop_chat.store.files.backups import take_automatic_backup
+from desktop_chat.store.messages import conversations
 
 
 def names(db):

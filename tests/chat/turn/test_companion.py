@@ -9,7 +9,7 @@ from desktop_chat.chat.turn.free_talk import WRITERS
 from desktop_chat.cli.main import cli
 from desktop_chat.core.errors import UserError
 from desktop_chat.models.encoders.minilm import shared_encoder
-from desktop_chat.store.conversations import latest_messages, start_conversation
+from desktop_chat.store.messages.conversations import latest_messages, start_conversation
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ from click.testing import CliRunner
 
 from desktop_chat.chat.personas.manage import find_persona
 from desktop_chat.cli.main import cli
-from desktop_chat.store import conversations
 from desktop_chat.store.database import open_store
+from desktop_chat.store.messages import conversations
 
 
 @pytest.fixture

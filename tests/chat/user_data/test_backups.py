@@ -13,8 +13,8 @@ from desktop_chat.chat.user_data import folder as user_data
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.settings import Settings, load_settings, save_settings
-from desktop_chat.store import backups
 from desktop_chat.store.database import open_store
+from desktop_chat.store.files import backups
 from desktop_chat.store.personas import get_persona, update_persona
 
 

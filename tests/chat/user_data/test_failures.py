@@ -13,9 +13,10 @@ from sqlite_utils import Migrations
 from desktop_chat.chat.user_data import folder as user_data
 from desktop_chat.core import paths
 from desktop_chat.core.logs import log_failure, log_file
-from desktop_chat.store import backups, checks, database
+from desktop_chat.store import database
 from desktop_chat.store.database import open_store
-from desktop_chat.store.failures import DamagedStoreError, explain
+from desktop_chat.store.files import backups, checks
+from desktop_chat.store.files.failures import DamagedStoreError, explain
 from desktop_chat.store.migrations import m001_conversations
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX modes and limits")

@@ -12,10 +12,10 @@ import pytest
 from desktop_chat.chat.user_data import folder as user_data
 from desktop_chat.core import paths
 from desktop_chat.core.files import replacing, sweep_scratch
-from desktop_chat.store import cleanup, own_files
 from desktop_chat.store.database import open_store
-from desktop_chat.store.failures import explain
-from desktop_chat.store.in_use import sole_use
+from desktop_chat.store.files import cleanup, own_files
+from desktop_chat.store.files.failures import explain
+from desktop_chat.store.files.in_use import sole_use
 
 MINE = (
     "backups/thesis.docx",
@@ -51,7 +51,7 @@ def secret(command):
 
 
 def test_a_killed_forget_is_finished_at_the_next_start(secret, command, holding):
-    killed_at("desktop_chat.store.cleanup:_clear_copies", "forget", secret)
+    killed_at("desktop_chat.store.files.cleanup:_clear_copies", "forget", secret)
     assert holding(b"zorbleton")
     command("history")
     assert holding(b"zorbleton") == []
@@ -96,7 +96,7 @@ def test_deleting_a_persona_needs_a_yes_even_from_a_pipe(secret, command):
 def test_a_killed_erase_of_everything_is_finished_at_the_next_start(secret, command, holding, home):
     with sole_use(home):
         pass  # This process now lets go of the folder.
-    killed_at("desktop_chat.store.own_files:_prune", "erase", "--yes")
+    killed_at("desktop_chat.store.files.own_files:_prune", "erase", "--yes")
     assert holding(b"zorb")
     assert command("history").exit_code == 0
     assert holding(b"zorb") == []

@@ -6,7 +6,7 @@ import pytest
 
 from desktop_chat.core.records import Message
 from desktop_chat.knowledge.recall.search import Recall
-from desktop_chat.store.imports import add_history
+from desktop_chat.store.messages.imports import add_history
 from desktop_chat.store.personas import add_persona
 
 START = datetime(2021, 5, 3, 18, 0)

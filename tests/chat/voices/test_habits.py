@@ -16,7 +16,7 @@ from desktop_chat.chat.imitation.manner import (
     manner_from,
     save_manner,
 )
-from desktop_chat.chat.imitation.study import habits_of
+from desktop_chat.chat.imitation.studying import habits_of
 from desktop_chat.core import paths
 from desktop_chat.core.records import SavedMessage, Why
 

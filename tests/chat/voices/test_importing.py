@@ -6,12 +6,12 @@ from desktop_chat.chat.personas.manage import persona_named
 from desktop_chat.chat.voices import pipeline
 from desktop_chat.chat.voices.pipeline import learn_voice
 from desktop_chat.chat.voices.records import VoiceRequest
-from desktop_chat.chat.voices.survey import survey
+from desktop_chat.chat.voices.surveying import survey
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.knowledge.knowledge import Knowledge
 from desktop_chat.knowledge.recall.search import Recall
-from desktop_chat.store.imports import read_history
+from desktop_chat.store.messages.imports import read_history
 from desktop_chat.store.personas import get_persona
 
 

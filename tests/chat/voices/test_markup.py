@@ -1,7 +1,7 @@
 import pytest
 
+from desktop_chat.chat.discretion.markup import as_seen, without_codes
 from desktop_chat.chat.voices.history import only_new
-from desktop_chat.chat.voices.markup import as_seen, without_codes
 from desktop_chat.core.records import Message, SavedMessage
 
 

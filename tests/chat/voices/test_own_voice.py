@@ -2,14 +2,14 @@ import json
 
 from click.testing import CliRunner
 
+from desktop_chat.chat.imitation.own import own_voice
 from desktop_chat.chat.personas.files import export_persona, import_persona
 from desktop_chat.chat.personas.manage import delete_persona
-from desktop_chat.chat.voices.own import own_voice
 from desktop_chat.chat.voices.pipeline import learn_voice
 from desktop_chat.chat.voices.records import VoiceRequest
 from desktop_chat.cli.main import cli
 from desktop_chat.core import paths
-from desktop_chat.store.imports import known_roles
+from desktop_chat.store.messages.imports import known_roles
 
 
 def run(*files, speakers=("Oda",), **options):

@@ -1,7 +1,7 @@
 from desktop_chat.chat.voices.portrait import draw_portrait
 from desktop_chat.core.facts import Fact
 from desktop_chat.store.facts import add_fact
-from desktop_chat.store.imports import read_history
+from desktop_chat.store.messages.imports import read_history
 
 
 def test_a_portrait_shows_the_persons_own_habits_and_no_secret(db, persona, imported):

@@ -10,10 +10,10 @@ from desktop_chat.cli.main import cli
 from desktop_chat.core import paths
 from desktop_chat.core.records import Message
 from desktop_chat.knowledge.recall.search import Recall
-from desktop_chat.store import conversations, imports, vectors
 from desktop_chat.store.database import open_store
+from desktop_chat.store.messages import conversations, imports, vectors
+from desktop_chat.store.messages.search import find_messages, purge_word_index
 from desktop_chat.store.personas import add_persona
-from desktop_chat.store.search import find_messages, purge_word_index
 
 CHAT = (
     "Kit: Morning Oda! Did you sleep well?",

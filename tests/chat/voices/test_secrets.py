@@ -7,18 +7,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from desktop_chat.chat.imitation.secrets import gives_away
+from desktop_chat.chat.discretion.learnable import training_data
+from desktop_chat.chat.discretion.secrets import gives_away
 from desktop_chat.chat.personas.files import export_persona, import_persona
 from desktop_chat.chat.personas.versions import use_version
 from desktop_chat.chat.taught.lessons import TaughtReplies
-from desktop_chat.chat.voices.training_data import training_data
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.knowledge.knowledge import Knowledge
 from desktop_chat.learning import versions
 from desktop_chat.learning.sessions import learned_texts
 from desktop_chat.models.reply.files import SavedModel
-from desktop_chat.store.imports import read_history
+from desktop_chat.store.messages.imports import read_history
 
 SECRETS = (
     "Kit: what's your password?",

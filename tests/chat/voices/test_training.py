@@ -11,6 +11,7 @@ import torch
 from click.testing import CliRunner
 from filelock import FileLock
 
+from desktop_chat.chat.discretion.learnable import training_data
 from desktop_chat.chat.personas import versions as voices
 from desktop_chat.chat.personas.files import export_persona, import_persona
 from desktop_chat.chat.personas.manage import persona_named
@@ -18,7 +19,6 @@ from desktop_chat.chat.voices import train as voice_training
 from desktop_chat.chat.voices.job import VoiceJob
 from desktop_chat.chat.voices.pipeline import learn_voice
 from desktop_chat.chat.voices.records import Cancelled, VoiceRequest
-from desktop_chat.chat.voices.training_data import training_data
 from desktop_chat.chat.writing.loading import writer_for
 from desktop_chat.cli.main import cli
 from desktop_chat.core import paths
@@ -30,7 +30,7 @@ from desktop_chat.models.reply.network import ReplyModel
 from desktop_chat.models.reply.tokenizer import Subwords
 from desktop_chat.models.reply.trainable import Generator
 from desktop_chat.store.corrections import add_correction
-from desktop_chat.store.imports import read_history
+from desktop_chat.store.messages.imports import read_history
 
 AGAIN = VoiceRequest(persona_name="Oda", max_seconds=600)
 

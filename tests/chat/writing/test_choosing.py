@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from desktop_chat.chat.writing.choose import choose, may_say
+from desktop_chat.chat.writing.choosing import choose, may_say
 from desktop_chat.chat.writing.evidence import Candidate, gather
 from desktop_chat.chat.writing.loading import writer_for
 from desktop_chat.chat.writing.proofread import Proofreader, mend

@@ -3,8 +3,8 @@ import random
 import numpy as np
 import pytest
 
+from desktop_chat.chat.built_in.starters import MANNERS, shipped_starters
 from desktop_chat.chat.personas.manage import create_persona
-from desktop_chat.chat.personas.starters import MANNERS, shipped_starters
 from desktop_chat.chat.writing import scenes, written
 from desktop_chat.chat.writing.lives import Life
 from desktop_chat.chat.writing.readings import readings

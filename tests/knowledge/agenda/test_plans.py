@@ -8,7 +8,7 @@ from desktop_chat.chat.app import App
 from desktop_chat.chat.user_data.folder import delete_conversation
 from desktop_chat.core.settings import Settings
 from desktop_chat.knowledge.erasure.mistakes import delete_own_message
-from desktop_chat.store.conversations import add_message, mark_message
+from desktop_chat.store.messages.conversations import add_message, mark_message
 from training.trial import Trial
 
 

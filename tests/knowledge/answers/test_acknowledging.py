@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from desktop_chat.store import conversations
+from desktop_chat.store.messages import conversations
 
 
 def acknowledged(talk, text):

@@ -5,15 +5,15 @@ from datetime import datetime
 
 import pytest
 
-from desktop_chat.chat.quotable import may_quote
+from desktop_chat.chat.discretion.quoting import may_quote
 from desktop_chat.core.records import Message, SavedMessage, Why
 from desktop_chat.core.text import sentences
 from desktop_chat.knowledge.answers import answer, from_messages
 from desktop_chat.knowledge.answers.reader import Asks, Reading
 from desktop_chat.knowledge.knowledge import Knowledge
 from desktop_chat.knowledge.recall.question import stems
-from desktop_chat.store import conversations
-from desktop_chat.store.imports import add_history
+from desktop_chat.store.messages import conversations
+from desktop_chat.store.messages.imports import add_history
 
 TODAY = datetime(2030, 3, 9, 12)
 BROKE = "Yusuf dropped the trophy at the regatta."

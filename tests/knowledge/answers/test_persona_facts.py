@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from desktop_chat.core.records import SavedMessage
-from desktop_chat.store import conversations
+from desktop_chat.store.messages import conversations
 
 
 @pytest.fixture

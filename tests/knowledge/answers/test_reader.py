@@ -6,7 +6,7 @@ import pytest
 
 from desktop_chat.core.records import Message
 from desktop_chat.knowledge.answers.reader import whom_it_asks
-from desktop_chat.store.imports import add_history, read_history
+from desktop_chat.store.messages.imports import add_history, read_history
 
 pytestmark = pytest.mark.model
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from desktop_chat.cli.main import cli
 from desktop_chat.core.records import Why
-from desktop_chat.knowledge.erasure.erase import Erased
-from desktop_chat.store.backups import take_automatic_backup
+from desktop_chat.knowledge.erasure.tombstones import Erased
 from desktop_chat.store.corrections import add_correction
+from desktop_chat.store.files.backups import take_automatic_backup
 
 
 def test_forgetting_leaves_the_words_in_no_file(talk, on_disk):

@@ -6,8 +6,8 @@ from click.testing import CliRunner
 from desktop_chat.chat.turn.companion import Companion
 from desktop_chat.cli.main import cli
 from desktop_chat.core.errors import UserError
-from desktop_chat.store.conversations import latest_messages
 from desktop_chat.store.facts import every_fact
+from desktop_chat.store.messages.conversations import latest_messages
 
 
 def homes(talk):

@@ -12,8 +12,8 @@ from desktop_chat.core.facts import Fact
 from desktop_chat.core.records import Why
 from desktop_chat.knowledge.erasure.rarity import is_rare
 from desktop_chat.knowledge.erasure.tombstones import Erased
-from desktop_chat.store.conversations import add_message
 from desktop_chat.store.facts import add_fact
+from desktop_chat.store.messages.conversations import add_message
 from desktop_chat.store.taught import taught_rows
 
 BILLS = ("Oda: the gas bill is 80 quid", "Kit: I paid the bills", "Oda: they billed us twice")

@@ -7,7 +7,7 @@ import pytest
 from desktop_chat.core.records import SavedMessage
 from desktop_chat.knowledge.reader.clauses import Reading
 from desktop_chat.knowledge.updates import play
-from desktop_chat.store import conversations
+from desktop_chat.store.messages import conversations
 
 
 @pytest.fixture

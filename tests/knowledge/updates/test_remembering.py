@@ -8,8 +8,8 @@ from desktop_chat.core.facts import USER
 from desktop_chat.knowledge.graph.entities import Entity
 from desktop_chat.knowledge.reader.claims import triple
 from desktop_chat.knowledge.reader.values import WHICHEVER
-from desktop_chat.knowledge.updates.settle import Telling, settle
-from desktop_chat.store import conversations
+from desktop_chat.knowledge.updates.settling import Telling, settle
+from desktop_chat.store.messages import conversations
 
 ME = Entity(None, USER, "I")
 

@@ -7,9 +7,9 @@ import pytest
 from desktop_chat.core.facts import Fact
 from desktop_chat.core.records import Message
 from desktop_chat.knowledge.graph.index import FactIndex
-from desktop_chat.store import conversations
 from desktop_chat.store import facts as store
-from desktop_chat.store.imports import add_history
+from desktop_chat.store.messages import conversations
+from desktop_chat.store.messages.imports import add_history
 from desktop_chat.store.migrations import m008_fact_reading
 
 LONG_AGO = datetime(2020, 1, 1)

@@ -17,8 +17,8 @@ from desktop_chat.models.reply.files import SavedModel
 from desktop_chat.models.reply.network import Reply
 from desktop_chat.models.reply.tokenizer import END
 from desktop_chat.models.reply.trainable import Generator
-from desktop_chat.models.scorers.judge import Judge
-from desktop_chat.models.scorers.ranker import Ranker
+from desktop_chat.models.scorers.judge_network import Judge
+from desktop_chat.models.scorers.ranker_network import Ranker
 from desktop_chat.models.scorers.scores import FACTS, TURNS, judge, rank
 
 SHIPPED = paths.resource("reply_model")

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from desktop_chat.knowledge.english.sentences import sentence
-from desktop_chat.knowledge.english.words import WORD
+from desktop_chat.knowledge.english.phrasing import sentence
+from desktop_chat.knowledge.english.splitting import WORD
 from desktop_chat.models.fact_tagger import as_known
 from training.knowledge.grammar.mixing import Mixer
 from training.knowledge.grammar.sampling import Clause, lines_of, weighted_lines

@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from desktop_chat.knowledge.english.words import WORD
+from desktop_chat.knowledge.english.splitting import WORD
 from training.knowledge.grammar.sampling import Clause, Grammar, spaced
 from training.knowledge.tagger.examples import Example, Span, Word
 

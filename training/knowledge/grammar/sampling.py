@@ -13,9 +13,9 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from desktop_chat.knowledge.english.lexicon import lexicon
-from desktop_chat.knowledge.english.sentences import third_person
-from desktop_chat.knowledge.english.words import WORD, listed
+from desktop_chat.knowledge.english.phrasing import third_person
+from desktop_chat.knowledge.english.splitting import WORD, listed
+from desktop_chat.knowledge.english.vocabulary import lexicon
 from training.knowledge.tagger.examples import MODES, Span
 
 _FOLDER = Path(__file__).parent

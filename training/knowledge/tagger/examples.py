@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from desktop_chat.knowledge.english.lexicon import ontology_file
+from desktop_chat.knowledge.english.vocabulary import ontology_file
 
 _ROLES = ["none", "of", "named", "nickname", "partner", "bare", "about"]
 WORD_HEADS = {

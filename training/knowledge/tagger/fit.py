@@ -16,9 +16,9 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from desktop_chat.knowledge.english.words import WORD
+from desktop_chat.knowledge.english.splitting import WORD
 from desktop_chat.models import fact_tagger
-from desktop_chat.models.encoders.tuned import Tokens
+from desktop_chat.models.encoders.fine_tuned import Tokens
 from training.encoders import files
 from training.encoders.fitting import fit
 from training.encoders.network import Network

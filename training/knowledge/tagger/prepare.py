@@ -14,9 +14,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from desktop_chat.knowledge.english.lexicon import lexicon
-from desktop_chat.knowledge.english.sentences import fill, sentence
-from desktop_chat.knowledge.english.words import WORD, sentence_ranges
+from desktop_chat.knowledge.english.phrasing import fill, sentence
+from desktop_chat.knowledge.english.splitting import WORD, sentence_ranges
+from desktop_chat.knowledge.english.vocabulary import lexicon
 from desktop_chat.knowledge.graph.ontology import relations
 from desktop_chat.models.encoders.minilm import shared_encoder
 from desktop_chat.models.fact_tagger import Passage, as_known, tag

@@ -11,8 +11,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from desktop_chat.knowledge.english.lexicon import lexicon
-from desktop_chat.knowledge.english.words import WORD, fold, is_pronoun, listed, sentence_ranges
+from desktop_chat.knowledge.english.splitting import WORD, fold, is_pronoun, listed, sentence_ranges
+from desktop_chat.knowledge.english.vocabulary import lexicon
 from training.knowledge.tagger.examples import MODES, Example, Span, Word
 from training.knowledge.tagger.sheets import sheets
 

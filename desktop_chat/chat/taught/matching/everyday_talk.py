@@ -6,7 +6,7 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from desktop_chat.core import paths
-from desktop_chat.models.encoders.minilm import Vectors
+from desktop_chat.models.encoders import Vectors
 
 CENTRES_FILE = paths.resource("matching", "everyday_talk.safetensors")
 _NEAREST = 10

@@ -21,7 +21,7 @@ from desktop_chat.chat.taught.matching.ngrams import NgramIndex, Numbers
 from desktop_chat.chat.taught.matching.readers import Reader
 from desktop_chat.chat.taught.matching.spelling import Speller
 from desktop_chat.chat.taught.matching.words import plain_words, telling_sentences, word_set
-from desktop_chat.models.encoders.minilm import Vectors
+from desktop_chat.models.encoders import Vectors
 
 _NEIGHBOURS = 96
 _ENCODED_PER_MESSAGE = 48

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from desktop_chat.models.encoders.minilm import WIDTH, Vectors
+from desktop_chat.models.encoders import WIDTH, Vectors
 
 AXES = 8
 _BATCH_TOKENS = 512

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from desktop_chat.chat.taught.matching.words import word_lists, word_set
 from desktop_chat.models import listener
-from desktop_chat.models.encoders.minilm import Vectors, shared_encoder
-from desktop_chat.models.encoders.tuned import tuned
+from desktop_chat.models.encoders import Vectors, shared_encoder, tuned
 
 Words = Sequence[str]
 

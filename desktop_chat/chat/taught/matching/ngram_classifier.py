@@ -7,7 +7,7 @@ wordings then mislead, and a classifier that has seen them all does better.
 import numpy as np
 
 from desktop_chat.chat.taught.matching.ngrams import NgramIndex, Numbers
-from desktop_chat.models.encoders.minilm import Vectors
+from desktop_chat.models.encoders import Vectors
 
 _EPOCHS = 4
 _SOFTNESS = 0.5

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from desktop_chat.chat.taught.matching.meaning import Meanings, TokenEncoder, read_meanings
 from desktop_chat.chat.taught.matching.words import word_set
-from desktop_chat.models.encoders.minilm import shared_encoder
+from desktop_chat.models.encoders import shared_encoder
 
 _END_OF_LATIN = "\u0250"
 
@@ -38,7 +38,7 @@ class Reader:
 def reader_for(*, multilingual: bool) -> Reader:
     if not multilingual:
         return Reader(shared_encoder(), multilingual=False)
-    from desktop_chat.models.encoders.multilingual import shared_multilingual_encoder
+    from desktop_chat.models.encoders import shared_multilingual_encoder
 
     return Reader(shared_multilingual_encoder(), multilingual=True)
 
@@ -46,7 +46,7 @@ def reader_for(*, multilingual: bool) -> Reader:
 def choose_reader(*, multilingual: bool) -> Reader:
     """The reader that the user has just asked for, downloaded if need be."""
     if multilingual:
-        from desktop_chat.models.encoders.multilingual import download_multilingual_encoder
+        from desktop_chat.models.encoders import download_multilingual_encoder
 
         download_multilingual_encoder()
     return reader_for(multilingual=multilingual)

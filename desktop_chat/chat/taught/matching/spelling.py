@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from desktop_chat.chat.taught.matching.words import unstretched
-from desktop_chat.models.encoders.minilm import shared_encoder
+from desktop_chat.models.encoders import shared_encoder
 
 _LONGEST_WORD = 30
 

@@ -1,0 +1,5 @@
+"""What of a person's history may be learned from, quoted or shared."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,18 @@
+from .by_words import FORGETTING
+from .erase import GAP
+from .mistakes import worth_reading
+from .service import Forgetting, History
+from .targets import find_targets
+from .tombstones import Erased, is_left_of, without_blanked
+
+__all__ = [
+    "FORGETTING",
+    "GAP",
+    "Erased",
+    "Forgetting",
+    "History",
+    "find_targets",
+    "is_left_of",
+    "without_blanked",
+    "worth_reading",
+]

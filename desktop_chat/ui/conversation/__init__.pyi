@@ -1,0 +1,5 @@
+from . import tools
+from .imported import ImportedPage
+from .page import ChatPage
+
+__all__ = ["ChatPage", "ImportedPage", "tools"]

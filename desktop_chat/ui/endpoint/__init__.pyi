@@ -1,0 +1,4 @@
+from .panel import EndpointPanel
+from .switch import Endpoint
+
+__all__ = ["Endpoint", "EndpointPanel"]

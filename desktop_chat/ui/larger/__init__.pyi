@@ -1,0 +1,4 @@
+from .choice import LargerChoice
+from .panel import LargerPanel
+
+__all__ = ["LargerChoice", "LargerPanel"]

@@ -1,0 +1,3 @@
+from .page import MemoryPage
+
+__all__ = ["MemoryPage"]

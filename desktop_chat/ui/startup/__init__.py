@@ -1,0 +1,5 @@
+"""What the application sets up before it shows a window."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,3 @@
+from .wizard import Wizard
+
+__all__ = ["Wizard"]
