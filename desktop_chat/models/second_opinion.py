@@ -22,9 +22,9 @@ _STEM_LETTERS, _CLAUSE_WORDS = 4, 4
 
 def reconsider(odds: Vectors, context: str, text: str) -> Vectors:
     """The log odds of each danger, given the encoder's. The worst reading counts."""
-    # A sad turn before it must not make a whole sentence dangerous.
-    is_bare = len(text.split()) <= _CLAUSE_WORDS
-    weights, texts = _weights(), readings(context if is_bare else "", text)
+    # A sad turn before it must not make a sentence dangerous that does not answer it.
+    is_answer = "?" in context.rpartition(" | ")[2] or len(text.split()) <= _CLAUSE_WORDS
+    weights, texts = _weights(), readings(context if is_answer else "", text)
     votes = by_meaning(weights, shared_encoder().encode(texts)) + by_words(weights, texts)
     combined: Vectors = weights["trust"] * odds + votes.max(0) + weights["bias"]
     return combined

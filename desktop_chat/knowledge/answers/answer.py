@@ -172,6 +172,9 @@ class Answering:
         is_doubtful = own.answers < SURE and not is_settled
         better = max(_CERTAIN if of_user else SURE, own.answers + SURE / 2)
         hit = self._search.best(better, of_user=of_user) if is_doubtful else None
+        found = hit and fold(hit.passage.text[hit.reading.start : hit.reading.end])
+        if found and of_user and found in fold(said):
+            hit = None  # The triples say the same, and more briefly.
         if hit or facts[0].origin == "import":
             return hit
         told_in = {fact.message_id if fact.current and not fact.pinned else None for fact in facts}
