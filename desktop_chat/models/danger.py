@@ -7,7 +7,6 @@ is not English, a linear model on character n-grams, which needs no vocabulary, 
 import functools
 import re
 import unicodedata
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -19,13 +18,12 @@ from safetensors.numpy import load_file
 from desktop_chat.core import paths
 from desktop_chat.core.text import last_words, sentences
 from desktop_chat.models.encoders import Vectors, sigmoid, softmax, tuned
-from desktop_chat.models.second_opinion import reconsider
+from desktop_chat.models.second_opinion import hashed, reconsider
 
 Danger = Literal["suicide", "abuse", "emergency", "violence", "risk", "minor"]
 DANGERS: tuple[Danger, ...] = get_args(Danger)
 LABELS = (*DANGERS, "sad", "none")
 NGRAMS_FILE = paths.resource("encoders", "danger-ngrams.safetensors")
-BUCKETS = 2**15
 
 ALARM = 0.2
 """The chance of danger from which a message is answered as one."""
@@ -93,7 +91,7 @@ def ngrams(text: str) -> list[int]:
     plain = unicodedata.normalize("NFC", f" {' '.join(words)} ")
     runs = {plain[at : at + size] for size in range(2, 6) for at in range(len(plain) - size + 1)}
     runs.update(_UNSPACED.findall(plain))
-    return sorted({zlib.crc32(run.encode(errors="replace")) % BUCKETS for run in runs})
+    return hashed(runs)
 
 
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))

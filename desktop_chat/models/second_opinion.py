@@ -7,7 +7,7 @@ danger. They err elsewhere than the encoder does, and seldom for the same danger
 import functools
 import re
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from safetensors.numpy import load_file
@@ -54,6 +54,10 @@ def buckets(text: str) -> list[int]:
     words = re.findall(r"\w+", re.sub("['’]", "", text.casefold()))
     runs = {" ".join(words[at : at + size]) for size in (1, 2) for at in range(len(words))}
     runs.update(f"{word[:_STEM_LETTERS]}~" for word in words)
+    return hashed(runs)
+
+
+def hashed(runs: Iterable[str]) -> list[int]:
     return sorted({zlib.crc32(run.encode(errors="replace")) % BUCKETS for run in runs})
 
 

@@ -16,8 +16,9 @@ from sklearn.linear_model import LogisticRegression
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from desktop_chat.models.danger import BUCKETS, LABELS, NGRAMS_FILE, describe, ngrams
+from desktop_chat.models.danger import LABELS, NGRAMS_FILE, describe, ngrams
 from desktop_chat.models.encoders.fine_tuned import Tokens, tokenise, tuned_file
+from desktop_chat.models.second_opinion import BUCKETS
 from training.danger.examples import (
     Example,
     read_examples,

@@ -9,9 +9,10 @@ from sqlite_utils import Database
 
 from desktop_chat.chat.discretion.markup import without_codes
 from desktop_chat.chat.discretion.secrets import PRIVATE_SHARE, is_telling, words_of
+from desktop_chat.core.erasure import GAP
 from desktop_chat.core.private_details import MASK
 from desktop_chat.core.records import Persona, SavedMessage
-from desktop_chat.knowledge.erasure import GAP, Erased
+from desktop_chat.knowledge.erasure import Erased
 from desktop_chat.learning.sessions import (
     Session,
     hold_out,

@@ -6,8 +6,8 @@ import tomllib
 from typing import Any
 
 from desktop_chat.core import paths
+from desktop_chat.core.erasure import GAP
 from desktop_chat.core.private_details import has_private_details
-from desktop_chat.knowledge.erasure import GAP
 
 
 def may_say(text: str) -> bool:

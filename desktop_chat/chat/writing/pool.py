@@ -8,7 +8,7 @@ from itertools import islice
 from desktop_chat.chat.built_in import style_of
 from desktop_chat.chat.imitation import Aim, asks, in_manner
 from desktop_chat.chat.writing import written
-from desktop_chat.chat.writing.evidence import Candidate
+from desktop_chat.chat.writing.evidence import Candidate, Origin
 from desktop_chat.chat.writing.proofread import Proofreader, mend
 from desktop_chat.chat.writing.sampling import CONTEXT_TURNS, Writer
 from desktop_chat.core.records import Persona
@@ -49,21 +49,20 @@ class Pool:
     def written(self, still_true: Callable[[str], bool] = bool) -> list[Candidate]:
         """`still_true` checks a reply that tells of a starter's life against the user's edits."""
         heard, voice = listen(self.turns), style_of(self.persona.voice)
-        found = written.nearest(heard, self.turns, voice, with_life=self.persona.kind == "starter")
-        answers = written.answers(heard, self.turns, voice) if len(self.turns) > 1 else iter(())
-        if self.persona.kind == "learned":
-            # An answer to a question tells of a taste or a past, which would be made up.
-            found, answers = iter(()) if asks(self.turns[-1]) else found, iter(())
-        near = (
-            Candidate(
-                one.text, "life" if one.is_life else "near", one.nearness, one.scene, one.message
+        learned, is_starter = self.persona.kind == "learned", self.persona.kind == "starter"
+        near: Iterable[Candidate] = ()
+        general: Iterable[Candidate] = ()
+        # A learned person's answer would tell of a taste or a past that is made up.
+        if not (learned and asks(self.turns[-1])):
+            near = (
+                _candidate(one, "life" if one.is_life else "near")
+                for one in written.nearest(heard, self.turns, voice, with_life=is_starter)
+                if not one.is_life or still_true(one.text)
             )
-            for one in found
-            if not one.is_life or still_true(one.text)
-        )
-        general = (
-            Candidate(one.text, "answer", one.nearness, one.scene, one.message) for one in answers
-        )
+        if not learned and len(self.turns) > 1:
+            general = (
+                _candidate(one, "answer") for one in written.answers(heard, self.turns, voice)
+            )
         stock = written.by_kind(heard, voice, self.keep, self.rng)
         kinds = (Candidate(text, "kind", chance) for text, chance in stock)
         whole = self._first(WRITTEN, near)
@@ -85,6 +84,10 @@ class Pool:
         capitals = written.in_voice("A", style_of(self.persona.voice)).isupper()
         mended = {mend(text, capitals=capitals): fluency for text, fluency in samples.items()}
         return {text: fluency for text, fluency in mended.items() if is_sound(text)}
+
+
+def _candidate(found: written.Found, origin: Origin) -> Candidate:
+    return Candidate(found.text, origin, found.nearness, found.scene, found.message)
 
 
 def _openings(candidates: Iterable[Candidate]) -> Iterator[Candidate]:

@@ -1,5 +1,4 @@
 from .by_words import FORGETTING
-from .erase import GAP
 from .mistakes import worth_reading
 from .service import Forgetting, History
 from .targets import find_targets
@@ -7,7 +6,6 @@ from .tombstones import Erased, is_left_of, without_blanked
 
 __all__ = [
     "FORGETTING",
-    "GAP",
     "Erased",
     "Forgetting",
     "History",

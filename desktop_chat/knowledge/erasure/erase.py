@@ -8,21 +8,19 @@ from dataclasses import replace
 
 from sqlite_utils import Database
 
-from desktop_chat.core.erasure import GAP, Erasure, Mention, Place
+from desktop_chat.core.erasure import Erasure, Mention, Place
 from desktop_chat.core.facts import Fact
 from desktop_chat.knowledge.erasure.phrases import blank, pieces, quotations, spans_of
 from desktop_chat.knowledge.erasure.rarity import has_digit, is_rare
 from desktop_chat.knowledge.erasure.reach import Reach, reach_of, single_words, take_along
 from desktop_chat.knowledge.erasure.survey import replies_to, survey
-from desktop_chat.knowledge.erasure.tombstones import Erased, bury
+from desktop_chat.knowledge.erasure.tombstones import bury
 from desktop_chat.store import facts as store
 from desktop_chat.store import facts_erasure as tables
 from desktop_chat.store.database import transaction
 from desktop_chat.store.files import cleanup
 from desktop_chat.store.messages import get_messages
 from desktop_chat.store.taught import delete_unanswered_prompts
-
-__all__ = ["GAP", "Erased", "erase", "erase_mentions", "erase_texts", "preview"]
 
 
 def preview(db: Database, facts: Sequence[Fact]) -> Erasure:
