@@ -80,7 +80,7 @@ class Tuning:
         self._model.add_voice(like=generator.voices.index(START_VOICE))
         generator.voices.append(OWN_VOICE)
         for name, weight in self._model.named_parameters():
-            weight.requires_grad_(not name.startswith(plan.frozen))
+            weight.requires_grad_(not name.startswith(("from_steering", *plan.frozen)))
         dialogues = encode_sessions(generator, OWN_VOICE, sessions)
         self._held_out = encode_sessions(generator, OWN_VOICE, held_out)
         self._batches = _plan_batches(dialogues, plan)

@@ -35,6 +35,11 @@ class Heard:
     kinds: dict[str, float]
     """The chance that each kind of reply fits."""
 
+    @property
+    def steering(self) -> Vectors:
+        """As the reply model takes it."""
+        return np.concatenate([list(self.kinds.values()), self.vector], dtype=np.float32)
+
 
 def conversation_pair(turns: Sequence[str]) -> tuple[str, str]:
     earlier = zip(turns[-2::-1], _EARLIER_WORDS[::-1], strict=False)

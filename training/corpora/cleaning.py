@@ -34,6 +34,7 @@ CORPORA: dict[str, tuple[Callable[[], Iterator[Chat]], Callable[[str], str]]] = 
     # These keep their spelling: it is part of each speaker's voice.
     "chitchat": (general.chitchat, str.strip),
     "everyday": (everyday.everyday, str.strip),
+    "uptake": (everyday.uptake, str.strip),
     "tales": (everyday.tales, str.strip),
 }
 

@@ -2,22 +2,24 @@
 
 import json
 import random
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from desktop_chat.chat.built_in.starters import MANNERS, style_of
 from desktop_chat.chat.writing.lives import backstory
-from desktop_chat.chat.writing.written import stems
+from desktop_chat.chat.writing.written import VOICES, in_voice, stems
 from desktop_chat.core import paths
 from training.corpora.records import Chat
 
 FOLDER = Path(__file__).parents[1] / "everyday"
-MORE, TALES = FOLDER / "more", FOLDER / "tales"
+MORE, TALES, UPTAKE = FOLDER / "more", FOLDER / "tales", FOLDER / "uptake"
 USER_VOICE = "user"
 OWN_VOICES = (USER_VOICE, "tales", *MANNERS.values())
 """Those that no corpus and no starter has."""
 _HAND_MADE_SHARE = 0.35
+_VOICE_SHARES = (6, 1, 1)
+"""Of the plain conversations, for each of VOICES."""
 
 
 @dataclass(frozen=True)
@@ -65,13 +67,31 @@ def written_in(file: Path) -> Iterator[Written]:
 
 
 def everyday() -> Iterator[Chat]:
+    return _as_chats((*written(), *(one for one in written(MORE) if not one.is_follow_up)))
+
+
+def uptake() -> Iterator[Chat]:
+    """Plain replies that copy the user's words. Only the generator learns from them."""
+    return _as_chats(map(_shared_out, written(UPTAKE)))
+
+
+def _shared_out(one: Written) -> Written:
+    """Some go to the other starters, in their punctuation."""
+    if one.voice != VOICES[0]:
+        return one
+    (voice,) = random.Random(one.turns[0]).choices(VOICES, _VOICE_SHARES)
+    turns = (in_voice(turn, voice) if at % 2 else turn for at, turn in enumerate(one.turns))
+    return replace(one, voice=voice, turns=tuple(turns))
+
+
+def _as_chats(conversations: Iterable[Written]) -> Iterator[Chat]:
     """Each comes with a few facts, as in the app, where most do not matter.
 
     Some that tell of no life go to the hand-made personas' voice of the same manner.
     """
     rng, facts = random.Random(0), starter_facts()
     manners = {style_of(voice): voice for voice in MANNERS.values()}
-    for one in (*written(), *(one for one in written(MORE) if not one.is_follow_up)):
+    for one in conversations:
         voice, known = one.voice, rng.sample(facts[one.voice], rng.randint(0, 3))
         if one.is_life:
             known = [_source_of(reply, backstory(voice)) for reply in one.turns[1::2]]

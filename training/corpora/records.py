@@ -18,6 +18,8 @@ class Chat:
     turns: tuple[str, ...]
     voices: tuple[str, str]
     facts: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+    steering: tuple[list[float], ...] = ()
+    """For each turn, once `training.replies.steering` has added it."""
 
 
 def letters(text: str) -> str:

@@ -22,6 +22,7 @@ from desktop_chat.models.graphs import GROWING, MOST_ROWS, ROWS
 from desktop_chat.models.listener import SPACE
 from desktop_chat.models.reply import stages
 from desktop_chat.models.reply.decoding import EXPORTED
+from desktop_chat.models.reply.dialogue import STEERING
 from desktop_chat.models.reply.network import ReplyModel
 from desktop_chat.models.scorers.judge_network import Judge
 from desktop_chat.models.scorers.ranker_network import Ranker
@@ -138,8 +139,9 @@ def main() -> None:
     shapes["read"] = export("read", read, [tokens, one], [0, None])
 
     remembered, summary = read(tokens, one)
-    known = [summary.repeat(3, 1), one, one + 1, tokens, tokens % 5, remembered]
-    shapes["begin"] = export("begin", begin, known, [0, None, None, 0, 0, 0])
+    steering = torch.ones(1, STEERING)
+    known = [summary.repeat(3, 1), one, one + 1, steering, tokens, tokens % 5, remembered]
+    shapes["begin"] = export("begin", begin, known, [0, None, None, None, 0, 0, 0])
 
     hidden, cell, *context = (part.contiguous() for part in begin(*known))
     state = [torch.arange(19), hidden.repeat(19, 1), cell.repeat(19, 1)]

@@ -21,6 +21,7 @@ from training.data import RUNS
 from training.replies.run import Run, Stage, join_processes, once
 from training.replies.shards import tokenise, write_shards
 from training.replies.start import untrained_generator
+from training.replies.steering import STEERED, steered
 
 STAGES = (
     Stage(
@@ -59,7 +60,8 @@ STAGES = (
             "emotional_support": 0.2,
             "daily_dialog": 0.1,
             "chitchat": 0.2,
-            "everyday": 2,
+            "everyday": 1.5,
+            "uptake": 2,
         },
         first_rate=0.3,
         last_rate=0.08,
@@ -69,7 +71,13 @@ STAGES = (
     ),
     Stage(
         "starters",
-        {"persona_chat": 0.4, "empathetic_dialogues": 0.1, "chitchat": 0.05, "everyday": 1},
+        {
+            "persona_chat": 0.6,
+            "empathetic_dialogues": 0.1,
+            "chitchat": 0.05,
+            "everyday": 0.6,
+            "uptake": 1.5,
+        },
         first_rate=0.08,
         last_rate=0.0,
         batch_tokens=1000,
@@ -78,7 +86,7 @@ STAGES = (
 )
 JOINED_SHARE = 0.4
 SHARD_BATCHES = 200
-VALIDATED_ON = ("persona_chat", "empathetic_dialogues", "everyday")
+VALIDATED_ON = ("persona_chat", "empathetic_dialogues", *STEERED)
 
 
 def mixture(start: Path, stage: Stage, seed: int) -> Iterator[Dialogue]:
@@ -92,9 +100,14 @@ def mixture(start: Path, stage: Stage, seed: int) -> Iterator[Dialogue]:
 def _part(part: tuple[Path, str, float, str]) -> list[Dialogue]:
     start, corpus, passes, seed = part
     rng = random.Random(seed)
-    chats = (chat for chat in cleaned(corpus) for _ in range(int(passes + rng.random())))
-    mixed = joined(chats, rng) if corpus == "everyday" else chats
+    chats = (chat for chat in _chats(corpus) for _ in range(int(passes + rng.random())))
+    mixed = joined(chats, rng) if corpus in STEERED else chats
     return list(tokenise(Generator.load(start), mixed))
+
+
+def _chats(corpus: str, *, held_out: bool = False) -> Iterator[Chat]:
+    chats = cleaned(corpus, held_out=held_out)
+    return steered(corpus, chats) if corpus in STEERED else chats
 
 
 def joined(chats: Iterable[Chat], rng: random.Random) -> Iterator[Chat]:
@@ -104,7 +117,8 @@ def joined(chats: Iterable[Chat], rng: random.Random) -> Iterator[Chat]:
     for chat in shuffled:
         if (earlier := pending.pop(chat.voices[1], None)) is not None:
             if len(earlier.turns) + len(chat.turns) <= MAX_TURNS and rng.random() < JOINED_SHARE:
-                chat = replace(chat, turns=earlier.turns + chat.turns)
+                steering = earlier.steering + chat.steering
+                chat = replace(chat, turns=earlier.turns + chat.turns, steering=steering)
             else:
                 yield earlier
         pending[chat.voices[1]] = chat
@@ -127,7 +141,7 @@ def prepare(folder: Path, stage: Stage, seed: int, start: Path | None) -> None:
 
 def validation_sets(generator: Generator) -> dict[str, list[Dialogue]]:
     return {
-        corpus: list(tokenise(generator, islice(cleaned(corpus, held_out=True), 200)))
+        corpus: list(tokenise(generator, islice(_chats(corpus, held_out=True), 200)))
         for corpus in VALIDATED_ON
     }
 
@@ -136,8 +150,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, default=RUNS / "replies")
     parser.add_argument("--stages", nargs="+", default=[stage.name for stage in STAGES])
-    parser.add_argument("--epochs", type=int, help="of each stage, in place of its own count")
+    parser.add_argument("--epochs", type=float, help="of each stage, in place of its own count")
     parser.add_argument("--batch-scale", type=int, default=1, help="8 suits a large GPU")
+    parser.add_argument("--rate-scale", type=float, default=1, help="0.5 suits a trained --start")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--start", type=Path, help="a trained model to go on from")
     options = parser.parse_args()
@@ -145,6 +160,7 @@ def main() -> None:
     stages = [
         replace(
             stage,
+            first_rate=stage.first_rate * options.rate_scale,
             epochs=options.epochs or stage.epochs,
             batch_tokens=stage.batch_tokens * options.batch_scale,
         )

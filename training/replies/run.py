@@ -34,7 +34,7 @@ class Stage:
     last_rate: float
     batch_tokens: int
     dropout: float = 0.0
-    epochs: int = 1
+    epochs: float = 1
 
 
 def join_processes() -> torch.device:
@@ -84,7 +84,8 @@ class Run:
         """Go through the stage's remaining shards, yielding the training loss of each."""
         self._trainer.recipe = replace(self._trainer.recipe, dropout=stage.dropout)
         files = sorted((self._folder / stage.name).glob("*.jsonl"))
-        shards = list(product(range(stage.epochs), files))
+        shards = list(product(range(math.ceil(stage.epochs)), files))
+        shards = shards[: math.ceil(stage.epochs * len(files))]
         for index, (epoch, shard) in enumerate(shards):
             name = f"{stage.name}/{epoch}/{shard.stem}"
             if name in self.notes["done"]:

@@ -16,7 +16,9 @@ def tokenise(generator: Generator, chats: Iterable[Chat]) -> Iterator[Dialogue]:
     rows = {voice: row for row, voice in enumerate(generator.voices)}
     for chat in chats:
         voices = (rows[chat.voices[0]], rows[chat.voices[1]])
-        yield from to_dialogues(generator.subwords, chat.turns, voices=voices, facts=chat.facts)
+        yield from to_dialogues(
+            generator.subwords, chat.turns, voices=voices, facts=chat.facts, steering=chat.steering
+        )
 
 
 def write_shards(

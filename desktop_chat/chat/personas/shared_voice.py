@@ -6,7 +6,7 @@ the others is written as the numbers of the two that it joins.
 
 import json
 from collections.abc import Collection
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 from safetensors.numpy import save
@@ -39,8 +39,7 @@ def pack_voice(db: Database, persona: Persona, version: int) -> dict[str, bytes]
     joined = {left + right for left, right in merges}
     packed = {"tokens": [token for token in tokens if token not in joined], "joins": joins}
 
-    config = json.loads((folder / CONFIG_FILE).read_bytes())
-    config["shape"] = asdict(replace(saved.shape, vocabulary=len(rows)))
+    config = replace(saved, shape=replace(saved.shape, vocabulary=len(rows))).config
     weights = saved.weights | {name: saved.weights[name][rows] for name in _BY_SUBWORD}
     return {
         CONFIG_FILE: json.dumps(config).encode(),

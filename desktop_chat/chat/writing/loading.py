@@ -3,10 +3,11 @@
 import functools
 from pathlib import Path
 
+from desktop_chat.chat.built_in import shipped_starters
 from desktop_chat.chat.writing.sampling import Writer
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
-from desktop_chat.core.records import Persona
+from desktop_chat.core.records import Persona, PersonaKind
 from desktop_chat.models.reply import WEIGHTS_FILE, Decoder
 
 
@@ -20,11 +21,14 @@ def writer_for(persona: Persona, device: str) -> Writer:
     decoder = _load(folder, device, weights.stat().st_mtime_ns if weights.exists() else 0)
     if persona.voice not in decoder.voices:
         raise UserError(f"The model in {folder} has no voice for {persona.name}. Train it again.")
-    return Writer(decoder, persona.voice)
+    # Steering was learned from the starters' replies, and would pull a person towards their style.
+    return Writer(decoder, persona.voice, steered=persona.kind != "learned")
 
 
 def shipped_writer(voice: str) -> Writer:
-    return writer_for(Persona(0, voice, "custom", voice, None, "", ""), "cpu")
+    """A starter's, or one of the people's voices that the shipped model has."""
+    kind: PersonaKind = "starter" if voice in shipped_starters() else "learned"
+    return writer_for(Persona(0, voice, kind, voice, None, "", ""), "cpu")
 
 
 @functools.lru_cache(maxsize=2)

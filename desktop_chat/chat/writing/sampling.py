@@ -8,6 +8,7 @@ import numpy as np
 
 from desktop_chat.models.encoders import Vectors
 from desktop_chat.models.graphs import Arrays
+from desktop_chat.models.listener import listen
 from desktop_chat.models.reply import (
     BASE_VOCABULARY,
     END,
@@ -31,9 +32,10 @@ _LEARNED_SUBWORD_SHARE = 0.2
 class Writer:
     """One persona's voice. `turns` alternate, oldest first, and end with the other person's."""
 
-    def __init__(self, decoder: Decoder, voice: str) -> None:
+    def __init__(self, decoder: Decoder, voice: str, *, steered: bool = False) -> None:
+        """If `steered`, it follows the listener as to the kind of reply and its subject."""
         self._decoder, self._subwords = decoder, decoder.subwords
-        self._voice = decoder.voices.index(voice)
+        self._voice, self._steered = decoder.voices.index(voice), steered
 
     def knows(self, word: str) -> bool:
         """Whether it writes the lower-case word in one piece, with or without a capital."""
@@ -98,7 +100,8 @@ class Writer:
     def _read(self, turns: Sequence[str], facts: Sequence[str]) -> Arrays:
         recent, known = self._encode(turns[-CONTEXT_TURNS:]), self._encode(facts[:FACTS])
         sides: tuple[list[Tokens], list[Tokens]] = ([], known) if len(recent) % 2 else (known, [])
-        return self._decoder.read(Dialogue(recent, (self._voice, self._voice), sides, []))
+        steering = listen(turns).steering.tolist() if self._steered and turns else ()
+        return self._decoder.read(Dialogue(recent, (self._voice, self._voice), sides, []), steering)
 
     def _encode(self, texts: Sequence[str]) -> list[Tokens]:
         """A long message keeps its end, which is what a reply most often takes up."""

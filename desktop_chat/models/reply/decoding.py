@@ -10,7 +10,14 @@ from typing import Protocol, Self
 import numpy as np
 
 from desktop_chat.models.graphs import MOST_ROWS, Arrays, Graph
-from desktop_chat.models.reply.dialogue import FIRST_TURN_SLOT, MAX_TURN_TOKENS, Dialogue, Tokens
+from desktop_chat.models.reply.dialogue import (
+    FIRST_TURN_SLOT,
+    MAX_TURN_TOKENS,
+    Dialogue,
+    Steering,
+    Tokens,
+    as_rows,
+)
 from desktop_chat.models.reply.files import DamagedModel, SavedModel, Shape
 from desktop_chat.models.reply.tokenizer import END
 
@@ -53,7 +60,7 @@ class Decoder:
         except ValueError as error:
             raise DamagedModel(folder) from error
 
-    def read(self, dialogue: Dialogue) -> Arrays:
+    def read(self, dialogue: Dialogue, steering: Steering = ()) -> Arrays:
         """The start of the dialogue's next turn. Each text is encoded once, for many turns."""
         slots, texts = zip(*dialogue.slotted(), strict=True)
         # All turns are encoded alike, whichever slot they have moved on to.
@@ -66,6 +73,7 @@ class Decoder:
                 np.concatenate(summaries[-max(turn, 1) :]),
                 np.array([turn]),
                 np.array([dialogue.voices[turn % 2]]),
+                as_rows([steering]),
                 np.concatenate(texts),
                 np.repeat(slots, list(map(len, texts))),
                 np.concatenate(remembered),

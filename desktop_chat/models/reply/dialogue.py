@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from desktop_chat.models.reply.tokenizer import END, Subwords
 
 MAX_TURNS = 16
@@ -11,8 +13,12 @@ MAX_FACTS = 8
 
 PADDING_SLOT, SENTINEL_SLOT, FACTS_SLOT, FIRST_TURN_SLOT = 0, 1, 2, 4
 SLOTS = FIRST_TURN_SLOT + MAX_TURNS
+STEERING = 248
+"""How many numbers steer a reply: the listener's chance of each kind of reply, and its vector."""
 
 Tokens = list[int]
+Steering = Sequence[float]
+"""Empty for a reply that is not steered."""
 
 
 class Dialogue(NamedTuple):
@@ -25,6 +31,8 @@ class Dialogue(NamedTuple):
     """What each side knows of itself. The other side cannot see it."""
     targets: list[int]
     """The turns to learn or to measure. The others are only context."""
+    steering: Sequence[Steering] = ()
+    """For each turn. Empty if none is steered."""
 
     @property
     def size(self) -> int:
@@ -36,6 +44,14 @@ class Dialogue(NamedTuple):
         return [(SENTINEL_SLOT, [END]), *facts, *enumerate(self.turns, FIRST_TURN_SLOT)]
 
 
+def as_rows(steering: Sequence[Steering]) -> np.ndarray:
+    """(replies, STEERING), with zeros for those that are not steered."""
+    rows = np.zeros((len(steering), STEERING), np.float32)
+    for row, values in zip(rows, steering, strict=True):
+        row[: len(values)] = values
+    return rows
+
+
 def to_dialogues(
     subwords: Subwords,
     turns: Sequence[str],
@@ -43,6 +59,7 @@ def to_dialogues(
     voices: tuple[int, int],
     facts: tuple[Sequence[str], Sequence[str]] = ((), ()),
     sides: Sequence[int] = (0, 1),
+    steering: Sequence[Steering] = (),
 ) -> list[Dialogue]:
     """Cut alternating turns into dialogues of MAX_TURNS, with the turns of `sides` as targets.
 
@@ -57,5 +74,6 @@ def to_dialogues(
         window = encoded[start : start + MAX_TURNS]
         targets = [turn for turn in range(2 if start else 0, len(window)) if turn % 2 in sides]
         if targets:
-            dialogues.append(Dialogue(window[: targets[-1] + 1], voices, (first, second), targets))
+            kept, steered = window[: targets[-1] + 1], steering[start : start + MAX_TURNS]
+            dialogues.append(Dialogue(kept, voices, (first, second), targets, steered))
     return dialogues

@@ -10,9 +10,11 @@ from safetensors.numpy import load_file, save_file
 
 from desktop_chat.core.errors import UserError
 from desktop_chat.core.files import replacing
+from desktop_chat.models.reply.dialogue import STEERING
 from desktop_chat.models.reply.tokenizer import Subwords
 
-ARCHITECTURE = 1
+ARCHITECTURE = 2
+"""1 had no steering. It opens as a model that steering has no effect on."""
 BASE_VOCABULARY = 6144
 """The shipped model's subwords. A learned voice's own come after them."""
 CONFIG_FILE, SUBWORDS_FILE, WEIGHTS_FILE = "config.json", "subwords.json", "weights.safetensors"
@@ -58,21 +60,26 @@ class SavedModel:
             subwords = Subwords.load(folder / SUBWORDS_FILE)
             saved = cls(Shape(**config["shape"]), weights, subwords, config["voices"])
             saved._check()
+            steered = len(weights["from_voice.weight"])
+            weights.setdefault("from_steering", np.zeros((steered, STEERING), np.float16))
         except UserError:
             raise
         except Exception as error:  # tokenizers raises plain Exception.
             raise DamagedModel(folder) from error
         return saved
 
+    @property
+    def config(self) -> dict[str, object]:
+        return {"architecture": ARCHITECTURE, "shape": asdict(self.shape), "voices": self.voices}
+
     def save(self, folder: Path) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        config = {"architecture": ARCHITECTURE, "shape": asdict(self.shape), "voices": self.voices}
         with replacing(folder / WEIGHTS_FILE) as scratch:
             save_file(self.weights, scratch)
         with replacing(folder / SUBWORDS_FILE) as scratch:
             self.subwords.save(scratch)
         with replacing(folder / CONFIG_FILE) as scratch:
-            scratch.write_text(json.dumps(config), encoding="utf-8")
+            scratch.write_text(json.dumps(self.config), encoding="utf-8")
 
     def _check(self) -> None:
         """Compare the declared sizes with the real ones before any memory is set aside for them."""

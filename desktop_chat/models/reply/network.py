@@ -1,7 +1,8 @@
 """The reply model: a hierarchical, persona-conditioned LSTM seq2seq that attends and copies.
 
 An utterance LSTM reads each turn and fact once, and a context LSTM runs over the turns (Serban et
-al. 2016). The decoder LSTM starts from that context and a persona vector (Li et al. 2016).
+al. 2016). The decoder LSTM starts from that context, a persona vector (Li et al. 2016) and, if it
+is given, what the listener made of the conversation.
 Attention comes after it, not into it, so the fused kernel runs. Copying is a pointer with a
 sentinel (Merity et al. 2017): the sentinel's share of the pointer goes to the vocabulary.
 """
@@ -15,7 +16,15 @@ from torch import Tensor, nn
 
 from desktop_chat.models.reply import attention, ragged
 from desktop_chat.models.reply.attention import Memory, SlotAttention, slotted_keys, split_heads
-from desktop_chat.models.reply.dialogue import FIRST_TURN_SLOT, SENTINEL_SLOT, Dialogue, Tokens
+from desktop_chat.models.reply.dialogue import (
+    FIRST_TURN_SLOT,
+    SENTINEL_SLOT,
+    STEERING,
+    Dialogue,
+    Steering,
+    Tokens,
+    as_rows,
+)
 from desktop_chat.models.reply.files import SavedModel, Shape
 from desktop_chat.models.reply.tokenizer import END
 
@@ -31,6 +40,7 @@ class Reply(NamedTuple):
     tokens: Tokens
     blind: bool = False
     """Score it with no context at all, which tells how generic it is."""
+    steering: Steering = ()
 
 
 @dataclass(frozen=True)
@@ -70,6 +80,7 @@ class ReplyModel(nn.Module):
 
         self.from_context = nn.Linear(shape.context_width, width + shape.decoder_width)
         self.from_voice = nn.Linear(shape.voice_width, width + shape.decoder_width, bias=False)
+        self.from_steering = nn.Parameter(torch.zeros(width + shape.decoder_width, STEERING))
         self.decoder_lstm = nn.LSTM(width, shape.decoder_width)
         self.narrow = nn.Sequential(
             nn.LayerNorm(shape.decoder_width), nn.Linear(shape.decoder_width, width)
@@ -149,9 +160,12 @@ class ReplyModel(nn.Module):
         contexts = self.dropout(self.context_norm(ragged.fused(self.context_lstm, summaries)[0]))
         return nn.functional.pad(contexts, (0, 0, 1, 0))
 
-    def start(self, contexts: Tensor, turns: Tensor, voices: Tensor, blind: Tensor) -> Start:
+    def start(
+        self, contexts: Tensor, turns: Tensor, voices: Tensor, steering: Tensor, blind: Tensor
+    ) -> Start:
         """Each argument has a row for each reply."""
         both = self.from_context(contexts) + self.from_voice(4 * self.voices[voices])
+        both = both + nn.functional.linear(4 * steering, self.from_steering)
         steer, cell = both.split([self.shape.width, self.shape.decoder_width], -1)
         return Start(steer, (cell.tanh() / 2, cell), attention.slot_relations(turns, blind))
 
@@ -189,7 +203,9 @@ class ReplyModel(nn.Module):
         reply_of = torch.repeat_interleave(lengths)
         table = [(reply.dialogue, reply.turn, reply.voice, reply.blind) for reply in replies]
         rows, turns, voices, blind = torch.tensor(table, device=self.device).T
-        start = self.start(reading.contexts[rows, turns * (1 - blind)], turns, voices, blind.bool())
+        steering = as_rows([() if reply.blind else reply.steering for reply in replies])
+        contexts, steered = reading.contexts[rows, turns * (1 - blind)], torch.from_numpy(steering)
+        start = self.start(contexts, turns, voices, steered.to(self.device), blind.bool())
         inputs = self.embed(previous) + start.steer.index_select(0, reply_of)
         hidden = ragged.run_lstm(self.decoder_lstm, inputs, lengths, start.state)
         states = self.decoded(hidden, inputs)
@@ -243,7 +259,8 @@ class ReplyModel(nn.Module):
 
 def target_replies(dialogues: Sequence[Dialogue]) -> list[Reply]:
     return [
-        Reply(row, turn, dialogue.voices[turn % 2], dialogue.turns[turn])
+        Reply(row, turn, dialogue.voices[turn % 2], dialogue.turns[turn], steering=steering)
         for row, dialogue in enumerate(dialogues)
         for turn in dialogue.targets
+        for steering in [dialogue.steering[turn] if dialogue.steering else ()]
     ]

@@ -36,12 +36,12 @@ class Read(Stage):
 
 class Begin(Stage):
     def forward(
-        self, summaries: Tensor, turn: Tensor, voice: Tensor, *remembered: Tensor
+        self, summaries: Tensor, turn: Tensor, voice: Tensor, steering: Tensor, *remembered: Tensor
     ) -> tuple[Tensor, ...]:
         """The decoder's first state, then what `Step` takes after its first three arguments."""
         model = self.model
         context = model.follow(summaries[None])[0, turn]
-        steer, state, relations = model.start(context, turn, voice, turn < 0)
+        steer, state, relations = model.start(context, turn, voice, steering, turn < 0)
         return *state, steer, relations, *model.memory(*(part[None] for part in remembered))
 
 

@@ -11,6 +11,7 @@ from desktop_chat.chat.writing.loading import shipped_writer
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError
 from desktop_chat.models.encoders.minilm import shared_encoder
+from desktop_chat.models.listener import listen
 from desktop_chat.models.reply.decoding import Decoder
 from desktop_chat.models.reply.dialogue import Dialogue
 from desktop_chat.models.reply.files import SavedModel
@@ -63,6 +64,18 @@ def test_the_int8_graphs_agree_with_training(grown, decoder, turns):
 def test_exact_decoding_agrees_with_training(grown, device):
     exact = Decoder(grown.saved(), device=device, exact=True)
     assert gaps_from_training(grown, exact, 5).max() < 0.01
+
+
+def test_steering_reaches_the_graphs_as_it_does_training():
+    generator, steering = Generator.load(SHIPPED), listen(TALK).steering.tolist()
+    torch.manual_seed(0)
+    torch.nn.init.normal_(generator.model.from_steering, std=0.1)
+    decoder, dialogue = Decoder(generator.saved()), talk(generator, 5)
+    (reply,) = generator.subwords.encode(REPLIES[-1:])
+    wanted = generator.model([dialogue], [Reply(0, 5, dialogue.voices[0], reply, False, steering)])
+    steered, plain = (decoder.score(decoder.read(dialogue, how), [reply]) for how in (steering, ()))
+    assert abs(np.array(steered) - wanted.tolist()).mean() < 0.1
+    assert abs(np.array(plain) - wanted.tolist()).mean() > 0.2
 
 
 def test_samples_repeat_with_their_seed_and_report_their_own_likelihood(grown):
