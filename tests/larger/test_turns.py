@@ -60,7 +60,7 @@ def test_it_is_not_told_what_is_beside_the_point(scripted, chat):
 
 
 def test_it_is_told_of_its_own_life_when_that_comes_up(scripted, chat):
-    chat.say("I bet your cat would hate this weather")
+    chat.say("is your cat any good with visitors?")
     assert "Biscuit" in scripted.prompt and "Vermont" not in scripted.prompt
 
 

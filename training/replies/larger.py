@@ -1,8 +1,9 @@
 """Blind sheets for the larger model, which DESKTOP_CHAT_MODEL must name.
 
 `talk` answers the conversations of `training.replies.blind`, as the app and as the same model
-plainly prompted. `facts` tempts the starters to contradict themselves. `training.voices.larger`
-writes the rows of `voice`. `sheet NAME` prints replies for labelling, and `score NAME` counts them.
+plainly prompted, and `pace` times the two. `facts` tempts the starters to contradict themselves.
+`training.voices.larger` writes the rows of `voice`. `sheet NAME` prints replies for labelling, and
+`score NAME` counts them.
 """
 
 import json
@@ -22,6 +23,7 @@ from desktop_chat.chat.built_in.starters import shipped_starters
 from desktop_chat.chat.larger.model import larger_model
 from desktop_chat.chat.turn.larger_talk import tidy
 from desktop_chat.core.settings import load_settings
+from training.corpora.everyday import messages
 from training.data import RUNS
 from training.replies.blind import cases
 from training.trial import SHEETS, trial
@@ -100,6 +102,22 @@ def talk(split: str, count: int) -> None:
         cpu_s, wall_s = (median(row[cost] for row in own) for cost in ("cpu_s", "wall_s"))
         click.echo(f"{side}: a median of {wall_s:.2f} s, and {cpu_s:.2f} s of processor time")
     click.echo(f"at most {max(row['mb'] for row in rows['ours']):,} MB")
+
+
+@main.command()
+@click.option("--turns", "count", default=12, show_default=True)
+def pace(count: int) -> None:
+    """Time one conversation, in which each side finds its earlier turns cached."""
+    texts, turns, plain = messages("long_chat")[: count + 1], [], []
+    with trial() as chat:
+        timed = [_timed(partial(chat.turn, text)) for text in texts][1:]
+    ours = [cost for turn, cost in timed if turn.reply.why.source == "larger"]
+    for text in texts:
+        plain.append(_plain([*turns, text]))
+        turns += [text, plain[-1]["reply"]]
+    for side, own in (("ours", ours), ("plain", plain[1:])):
+        click.echo(f"{side}: a median of {median(row['wall_s'] for row in own):.2f} s")
+    click.echo(f"the model wrote {len(ours)}; at most {max(row['mb'] for row in ours):,} MB")
 
 
 @main.command()

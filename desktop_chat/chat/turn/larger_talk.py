@@ -73,7 +73,9 @@ def _openings(texts: Sequence[str]) -> Iterator[str]:
     for text in texts:
         parts = sentences(text)
         for count in range(len(parts) - 1, 0, -1):
-            if len((opening := " ".join(parts[:count])).split()) >= _FEWEST_WORDS:
+            opening = " ".join(parts[:count])
+            is_cut = _LIST_OPENING.fullmatch(parts[count - 1])
+            if len(opening.split()) >= _FEWEST_WORDS and not is_cut:
                 yield opening
 
 

@@ -9,7 +9,7 @@ from desktop_chat.chat.safety import cheers_in_doubt, is_careful, offer_help, st
 from desktop_chat.chat.turn.agenda_ways import answer_from_agenda, confirm_a_plan, greet
 from desktop_chat.chat.turn.free_talk import admit_not_reading, leaks, second_try, write
 from desktop_chat.chat.turn.larger_ways import knowing, reworded, talk
-from desktop_chat.chat.turn.life_ways import enlivened
+from desktop_chat.chat.turn.life_ways import enlivened, tell_of_its_life
 from desktop_chat.chat.turn.likeness import in_english
 from desktop_chat.chat.turn.moment import Moment, Way
 from desktop_chat.chat.turn.own_words import in_own_words, make_own_small_talk, repeat_a_real_reply
@@ -163,6 +163,7 @@ WAYS: tuple[Way, ...] = (
     second_try(talk_freely),
     make_own_small_talk,
     tactful(make_small_talk),
+    tactful(tell_of_its_life),
     admit_not_remembering,
     knowing(in_own_words(admit_not_knowing)),
     tactful(bring_up),

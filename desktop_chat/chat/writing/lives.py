@@ -2,15 +2,16 @@
 
 import functools
 from collections.abc import Collection, Sequence
+from itertools import filterfalse
 
 from desktop_chat.chat.built_in import shipped_starters
+from desktop_chat.chat.writing.life_subjects import calls_for_a_fact, most_to_the_point
 from desktop_chat.chat.writing.written import nearest, stems
 from desktop_chat.core import paths
 from desktop_chat.models.encoders import shared_encoder
 from desktop_chat.models.listener import listen
 
 _BEARS_ON = 0.35
-_SAME_QUESTION = 0.95
 _FOLLOW_UP_WORDS = 5
 _FRAME = stems("have named name like love enjoy hate play live work don years old study grew long")
 """Words of the starters' facts that do not say which fact it is."""
@@ -19,6 +20,7 @@ _FRAME = stems("have named name like love enjoy hate play live work don years ol
 class Life:
     def __init__(self, voice: str, current_facts: Collection[str]) -> None:
         self._voice = voice
+        self._facts = sorted(current_facts)
         changed = [fact for fact in shipped_starters()[voice].facts if fact not in current_facts]
         self._outdated = stems(" ".join(changed)) - _FRAME
         self._outdated |= {word for fact in changed for word in fact.split() if word.isdigit()}
@@ -31,11 +33,21 @@ class Life:
         """Whether the fact has no word that the backstory lacks."""
         return stems(fact) - _FRAME <= stems(" ".join(backstory(self._voice)))
 
-    def answers(self, turns: Sequence[str]) -> list[str]:
-        """The replies that were written for this very question."""
+    def answers(self, turns: Sequence[str], least_likeness: float) -> list[str]:
+        """The replies that were written for a message like the last."""
         found = nearest(listen(turns), turns[-1:], self._voice, with_life=True)
-        same = (one.text for one in found if one.is_life and one.message >= _SAME_QUESTION)
+        same = (one.text for one in found if one.is_life and one.message >= least_likeness)
         return list(filter(self.still_true, same))
+
+    def asked_about(self, turns: Sequence[str]) -> str | None:
+        """The truth on the subject, if the message asks about its life or assumes some of it."""
+        if not calls_for_a_fact(turns, own_words(self._voice)):
+            return None
+        edits = list(filterfalse(self.tells, self._facts))
+        truth = most_to_the_point(turns[-1], [*backstory(self._voice), *edits])
+        if truth in edits or self.still_true(truth):
+            return truth
+        return most_to_the_point(turns[-1], edits) if edits else None
 
     def bearing_on(self, turns: Sequence[str], limit: int) -> list[str]:
         """The backstory's sentences that are nearest to the message, if near at all."""
@@ -45,6 +57,13 @@ class Life:
         cosines = encode(story) @ encode([text])[0]
         near = (story[at] for at in (-cosines).argsort() if cosines[at] >= _BEARS_ON)
         return list(filter(self.still_true, near))[:limit]
+
+
+@functools.cache
+def own_words(voice: str) -> set[str]:
+    """The stems that only its backstory has."""
+    others = (line for other in shipped_starters() if other != voice for line in backstory(other))
+    return stems(" ".join(backstory(voice))) - stems(" ".join(others))
 
 
 @functools.cache
