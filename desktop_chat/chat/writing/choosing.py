@@ -7,8 +7,9 @@ from itertools import groupby, takewhile
 
 from desktop_chat.chat.imitation import Aim, Offer
 from desktop_chat.chat.imitation import limits as imitation
+from desktop_chat.chat.writing.candidate import Candidate
 from desktop_chat.chat.writing.decency import has_slur, is_decent, is_sexual
-from desktop_chat.chat.writing.evidence import Candidate, gather
+from desktop_chat.chat.writing.evidence import gather
 from desktop_chat.chat.writing.pool import Pool
 from desktop_chat.chat.writing.repeats import Repetition
 from desktop_chat.chat.writing.sampling import Writer

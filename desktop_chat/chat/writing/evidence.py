@@ -1,10 +1,11 @@
 """What the judge is shown of each candidate: how the listener and the reply model see it."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, get_args
+from typing import get_args
 
 import numpy as np
 
+from desktop_chat.chat.writing.candidate import Candidate, Origin
 from desktop_chat.chat.writing.readings import readings
 from desktop_chat.chat.writing.sampling import Writer
 from desktop_chat.chat.writing.written import chance_of_kind, stems
@@ -12,19 +13,8 @@ from desktop_chat.core.text import sentences
 from desktop_chat.models.listener import listen
 from desktop_chat.models.scorers import Evidence, phrases
 
-Origin = Literal["sampled", "near", "life", "kind", "answer"]
 _SURPRISING = -6
 """A token's log likelihood under which it is probably a detail from some other conversation."""
-
-
-class Candidate(NamedTuple):
-    text: str
-    origin: Origin
-    nearness: float = 0
-    """A written reply's score in the search, or the chance of a stock reply's kind."""
-    scene: float = 0
-    message: float = 0
-    """How like these are to the scene and the message that it was written for."""
 
 
 def gather(

@@ -36,8 +36,8 @@ class Life:
     def answers(self, turns: Sequence[str], least_likeness: float) -> list[str]:
         """The replies that were written for a message like the last."""
         found = nearest(listen(turns), turns[-1:], self._voice, with_life=True)
-        same = (one.text for one in found if one.is_life and one.message >= least_likeness)
-        return list(filter(self.still_true, same))
+        like = (one for one in found if one.origin == "life" and one.message >= least_likeness)
+        return [one.text for one in like if self.still_true(one.text)]
 
     def asked_about(self, turns: Sequence[str]) -> str | None:
         """The truth on the subject, if the message asks about its life or assumes some of it."""

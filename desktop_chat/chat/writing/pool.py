@@ -8,7 +8,7 @@ from itertools import islice
 from desktop_chat.chat.built_in import style_of
 from desktop_chat.chat.imitation import Aim, asks, in_manner
 from desktop_chat.chat.writing import written
-from desktop_chat.chat.writing.evidence import Candidate, Origin
+from desktop_chat.chat.writing.candidate import Candidate
 from desktop_chat.chat.writing.proofread import Proofreader, mend
 from desktop_chat.chat.writing.sampling import CONTEXT_TURNS, Writer
 from desktop_chat.core.records import Persona
@@ -54,15 +54,10 @@ class Pool:
         general: Iterable[Candidate] = ()
         # A learned person's answer would tell of a taste or a past that is made up.
         if not (learned and asks(self.turns[-1])):
-            near = (
-                _candidate(one, "life" if one.is_life else "near")
-                for one in written.nearest(heard, self.turns, voice, with_life=is_starter)
-                if not one.is_life or still_true(one.text)
-            )
+            found = written.nearest(heard, self.turns, voice, with_life=is_starter)
+            near = (one for one in found if one.origin != "life" or still_true(one.text))
         if not learned and len(self.turns) > 1:
-            general = (
-                _candidate(one, "answer") for one in written.answers(heard, self.turns, voice)
-            )
+            general = written.answers(heard, self.turns, voice)
         stock = written.by_kind(heard, voice, self.keep, self.rng)
         kinds = (Candidate(text, "kind", chance) for text, chance in stock)
         whole = self._first(WRITTEN, near)
@@ -84,10 +79,6 @@ class Pool:
         capitals = written.in_voice("A", style_of(self.persona.voice)).isupper()
         mended = {mend(text, capitals=capitals): fluency for text, fluency in samples.items()}
         return {text: fluency for text, fluency in mended.items() if is_sound(text)}
-
-
-def _candidate(found: written.Found, origin: Origin) -> Candidate:
-    return Candidate(found.text, origin, found.nearness, found.scene, found.message)
 
 
 def _openings(candidates: Iterable[Candidate]) -> Iterator[Candidate]:

@@ -13,6 +13,7 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from desktop_chat.chat.writing import scenes
+from desktop_chat.chat.writing.candidate import Candidate, Origin
 from desktop_chat.core import paths
 from desktop_chat.models.encoders import Vectors, softmax
 from desktop_chat.models.listener import Heard
@@ -48,21 +49,13 @@ class _Index(NamedTuple):
     """A row for each kind instead: the middle of its wordings' vectors."""
 
 
-class Found(NamedTuple):
-    text: str
-    is_life: bool
-    nearness: float
-    """In the listener's space."""
-    scene: float
-    message: float
-    """How like these are to the scene and the message that it was written for."""
-
-
 def stems(text: str) -> set[str]:
     return {word.removesuffix("s")[:_STEM_LETTERS] for word in re.findall(r"\w{3,}", text.lower())}
 
 
-def nearest(heard: Heard, turns: Sequence[str], voice: str, *, with_life: bool) -> Iterator[Found]:
+def nearest(
+    heard: Heard, turns: Sequence[str], voice: str, *, with_life: bool
+) -> Iterator[Candidate]:
     """The replies to the most like conversations, the best first."""
     index = _index()
     own = index.voices == VOICES.index(voice)
@@ -74,10 +67,10 @@ def nearest(heard: Heard, turns: Sequence[str], voice: str, *, with_life: bool) 
     messages = scenes.like_message(turns[-1], rows[best])
     order = np.argsort(-scores[best] - _MESSAGE_WEIGHT * messages)
     signs = np.column_stack([nearness[best], alike[best], messages])
-    return _offered(rows[best][order], signs[order], turns, voice)
+    return _offered(rows[best][order], signs[order], turns, voice, "near")
 
 
-def answers(heard: Heard, turns: Sequence[str], voice: str) -> Iterator[Found]:
+def answers(heard: Heard, turns: Sequence[str], voice: str) -> Iterator[Candidate]:
     """The replies to the same follow-up question, which were written to suit any subject."""
     rows = scenes.for_any_scene()
     messages = scenes.like_message(turns[-1], rows)
@@ -85,12 +78,12 @@ def answers(heard: Heard, turns: Sequence[str], voice: str) -> Iterator[Found]:
     nearness = _index().keys[rows] @ heard.vector
     order = np.argsort(-_NEARNESS_WEIGHT * nearness - messages)
     signs = np.column_stack([nearness, np.zeros(len(rows)), messages])
-    return _offered(rows[order], signs[order], turns, voice)
+    return _offered(rows[order], signs[order], turns, voice, "answer")
 
 
 def _offered(
-    rows: Iterable[int], signs: Vectors, turns: Sequence[str], voice: str
-) -> Iterator[Found]:
+    rows: Iterable[int], signs: Vectors, turns: Sequence[str], voice: str, origin: Origin
+) -> Iterator[Candidate]:
     """None takes up a word that was never said, or says yes or no to another question."""
     index, present = _index(), stems(" ".join(turns[-_PRESENT_TURNS:]))
     for row, its_signs in zip(rows, signs.tolist(), strict=True):
@@ -98,7 +91,7 @@ def _offered(
         is_misplaced = its_signs[-1] < _VERY_QUESTION and _YES_OR_NO.match(text)
         if present.issuperset(needs.split()) and not is_misplaced:
             worded = text if VOICES[index.voices[row]] == voice else in_voice(text, voice)
-            yield Found(worded, bool(index.lives[row]), *its_signs)
+            yield Candidate(worded, "life" if index.lives[row] else origin, *its_signs)
 
 
 def by_kind(

@@ -2,8 +2,9 @@ import random
 
 import pytest
 
+from desktop_chat.chat.writing.candidate import Candidate
 from desktop_chat.chat.writing.choosing import choose, may_say
-from desktop_chat.chat.writing.evidence import Candidate, gather
+from desktop_chat.chat.writing.evidence import gather
 from desktop_chat.chat.writing.loading import writer_for
 from desktop_chat.chat.writing.proofread import Proofreader, mend
 from desktop_chat.chat.writing.repeats import Repetition

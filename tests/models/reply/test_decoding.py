@@ -6,7 +6,8 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from desktop_chat.chat.writing.evidence import Candidate, gather
+from desktop_chat.chat.writing.candidate import Candidate
+from desktop_chat.chat.writing.evidence import gather
 from desktop_chat.chat.writing.loading import shipped_writer
 from desktop_chat.core import paths
 from desktop_chat.core.errors import UserError

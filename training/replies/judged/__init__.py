@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from desktop_chat.chat.writing.evidence import Candidate
+from desktop_chat.chat.writing.candidate import Candidate
 from training.corpora.cleaning import turns_at
 
 JUDGED = Path(__file__).parent
