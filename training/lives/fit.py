@@ -20,11 +20,13 @@ from desktop_chat.models.encoders.minilm import WIDTH, shared_encoder
 from desktop_chat.models.second_opinion import BUCKETS, buckets
 from training.corpora.cleaning import cleaned
 from training.corpora.everyday import MORE, UPTAKE, blocks, written
+from training.replies.judged import JUDGED, read_judged
 
 HERE = Path(__file__).parent
 _STEPS, _SHARPNESS, _SHRINKING = 60, 20, 0.01
 _HELD_OUT_ONE_IN = 6
-_RECALL = 0.8
+_RECALL = 0.65
+"""Low, since messages about its life are rare beside those that only look so."""
 _WORD_SCALE = 2
 _PLAIN, _FOLLOW_UPS = 5000, 900
 
@@ -130,6 +132,8 @@ def main() -> None:
     asking = [(one.voice, amid_talk(one.message)) for one in examples]
     further = [(voice, amid_talk(text)) for voice in VOICES for text in _lines(f"{voice}-further")]
     others = [(rng.choice(VOICES), turns) for turns in (*map(amid_talk, _lines("other")), *talk)]
+    judged = (one for file in sorted(JUDGED.glob("7*.jsonl")) for one in read_judged(file))
+    others += [(one.voice, one.turns) for one in judged if one.voice in VOICES]
     weights = learn_detector(asking, [*further, *others])
     weights["turn"] = learn_turn(examples).numpy()
     halves = {name: np.ascontiguousarray(each, np.float16) for name, each in weights.items()}
