@@ -20,7 +20,7 @@ def main(folders: tuple[Path, Path, Path]) -> None:
     if (first.voices, first.subwords.vocabulary) != (second.voices, second.subwords.vocabulary):
         raise click.ClickException("The two models differ in their voices or subwords.")
     weights = {
-        name: np.mean([weight, second.weights[name]], axis=0, dtype=np.float32).astype(np.float16)
+        name: ((weight.astype(np.float32) + second.weights[name]) / 2).astype(np.float16)
         for name, weight in first.weights.items()
     }
     replace(first, weights=weights).save(folders[2])

@@ -108,7 +108,7 @@ def talk(split: str, count: int) -> None:
 @click.option("--turns", "count", default=12, show_default=True)
 def pace(count: int) -> None:
     """Time one conversation, in which each side finds its earlier turns cached."""
-    texts, turns, plain = messages("long_chat")[: count + 1], [], []
+    texts, turns, plain = messages("long_chat")[: count + 1], list[str](), list[Row]()
     with trial() as chat:
         timed = [_timed(partial(chat.turn, text)) for text in texts][1:]
     ours = [cost for turn, cost in timed if turn.reply.why.source == "larger"]

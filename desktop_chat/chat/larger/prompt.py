@@ -28,10 +28,7 @@ _TASKS = {
         "the exact thing they told you, naming it, and ask one short question about it."
     ),
     "custom": "Reply in two short sentences, to the very thing that they have just said.",
-    "learned": (
-        "Reply with one short, casual text. If your friend asks something, answer it directly. "
-        "Otherwise react to the exact thing they told you."
-    ),
+    "learned": "Reply with one short, casual text, in the style of your earlier ones.",
 }
 _WORDINGS = (
     ("(Note: You told me that your aunt is a vet.)\nWhat's my aunt's job?", "Your aunt is a vet."),

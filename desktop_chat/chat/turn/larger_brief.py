@@ -43,7 +43,7 @@ def brief(now: Moment) -> Briefing:
         ],
         identity=identity,
         own_facts=[fact for fact in _own_facts(now) if fact not in identity][:_OWN_FACTS],
-        exchanges=_like_exchanges(now),
+        exchanges=now.parts.real_replies.examples(persona, now.text, _EXCHANGES),
     )
 
 
@@ -54,12 +54,6 @@ def with_the_user(briefing: Briefing, now: Moment) -> Briefing:
     old = _bearing_on(now.text, _old_messages(now, shown), _BEARS_ON)[:_OLD_MESSAGES]
     remembered = _harmless(now, [*_user_facts(now, shown), *old])
     return replace(briefing, user_name=next(names, None) or "", remembered=remembered)
-
-
-def _like_exchanges(now: Moment) -> list[tuple[str, str]]:
-    replies = dict(now.parts.real_replies.examples(now.persona, now.text, _EXCHANGES))
-    near = _bearing_on(now.text, list(replies), _SURELY_BEARS_ON)
-    return [(asked, replies[asked]) for asked in near]
 
 
 def _own_facts(now: Moment) -> list[str]:
