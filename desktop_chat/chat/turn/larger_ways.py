@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from desktop_chat.chat.larger import answer_words, for_memory, for_talk, keeps_answer, larger_model
+from desktop_chat.chat.safety import SAD
 from desktop_chat.chat.turn.larger_brief import asks_memory, brief, follows_up, with_the_user
+from desktop_chat.chat.turn.larger_premises import corrections
 from desktop_chat.chat.turn.larger_talk import (
     best_drafts,
     drafts_of,
@@ -13,7 +15,7 @@ from desktop_chat.chat.turn.larger_talk import (
 )
 from desktop_chat.chat.turn.moment import Moment, Way
 from desktop_chat.core.records import Proposal, Why
-from desktop_chat.knowledge.english import has_word
+from desktop_chat.knowledge.english import contracted, has_word
 from desktop_chat.models.larger import Request
 
 _MOST_ANSWER_WORDS = 8
@@ -31,9 +33,20 @@ def talk(now: Moment, *, about_the_world: bool = False) -> Proposal | None:
     """It passes on a question that memory could not answer, where it would make an answer up."""
     if not model_for(now) or (now.is_english and not about_the_world and asks_memory(now)):
         return None
+    if corrected := _set_right(now):
+        return corrected
     briefing = with_the_user(brief(now), now)
     text = next(best_drafts(now, briefing, about_the_world=about_the_world), None)
     return Proposal(text, Why("larger", briefing.evidence)) if text else None
+
+
+def _set_right(now: Moment) -> Proposal | None:
+    """Someone who is upset is not corrected."""
+    for truth in corrections(now) if now.verdict.sadness <= SAD else ():
+        text = in_its_manner(now, f"Actually, {contracted(truth.text)}.")
+        if all(text != message.text for message in now.said) and passes(now, text):
+            return Proposal(text, Why("memory", tuple(fact.text for fact in truth.facts)))
+    return None
 
 
 def knowing(admit_not_knowing: Way) -> Way:

@@ -1,4 +1,6 @@
 from .acknowledging import acknowledge
+from .finding import Finding
+from .from_triples import look_up
 from .quoting import dated, excerpt
 from .reader import whom_it_asks
 from .service import Answers
@@ -6,9 +8,11 @@ from .veto import is_consistent
 
 __all__ = [
     "Answers",
+    "Finding",
     "acknowledge",
     "dated",
     "excerpt",
     "is_consistent",
+    "look_up",
     "whom_it_asks",
 ]

@@ -1,5 +1,5 @@
 from .claims import SURE, Claim, find_claims, triple
-from .clauses import Clause, Reading, read, read_many, reading_of
+from .clauses import Clause, Reading, Span, read, read_many, reading_of
 from .questions import Query, Question, find_queries, find_questions
 from .referents import Referents
 from .short_answers import fragment_claims, just_told
@@ -14,6 +14,7 @@ __all__ = [
     "Question",
     "Reading",
     "Referents",
+    "Span",
     "checked_triple",
     "find_claims",
     "find_queries",

@@ -1,3 +1,4 @@
+import re
 from datetime import datetime, timedelta
 
 import pytest
@@ -12,7 +13,9 @@ def on_disk(home):
 
     def search(word):
         files = [file for file in home.rglob("*") if file.is_file()]
-        return [file.name for file in files if word.encode() in file.read_bytes().lower()]
+        # A timestamp's microseconds can spell a number by chance.
+        held = {file: re.sub(rb":\d\d\.\d{6}", b"", file.read_bytes().lower()) for file in files}
+        return [file.name for file in files if word.encode() in held[file]]
 
     return search
 
