@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from desktop_chat.chat.discretion import may_quote
 from desktop_chat.chat.larger import Briefing, closeness, shortened
+from desktop_chat.chat.turn.follow_ups import ASKED, follows_up
 from desktop_chat.chat.turn.free_talk import leaks, life_of
 from desktop_chat.chat.turn.moment import Moment
 from desktop_chat.chat.writing import backstory
@@ -26,8 +27,6 @@ _USER_FACTS, _OLD_MESSAGES, _EXCHANGES = 3, 2, 3
 _MOST_FACTS, _OWN_FACTS, _SEARCHED = 4, 3, 8
 _BEARS_ON, _BEARS_ON_IF_ASKED, _SURELY_BEARS_ON = 0.45, 0.2, 0.5
 """Cosines. A small model drags into its reply whatever it is shown."""
-_ASKED = 0.5
-"""The chance from which a message is taken for what the reader says it is."""
 
 
 def brief(now: Moment) -> Briefing:
@@ -64,23 +63,15 @@ def _own_facts(now: Moment) -> list[str]:
     if follows_up(now):
         near = _bearing_on(" ".join(now.turns[-2:]), known, _SURELY_BEARS_ON)
         near += _bearing_on(now.text, known, _BEARS_ON)
-    elif has_word(now.text, "second_person") or whom_it_asks(now.text).persona >= _ASKED:
+    elif has_word(now.text, "second_person") or whom_it_asks(now.text).persona >= ASKED:
         near = _bearing_on(now.text, known, _BEARS_ON_IF_ASKED)
     else:
         near = _bearing_on(now.text, known, _SURELY_BEARS_ON)
     return _harmless(now, near)
 
 
-def follows_up(now: Moment) -> bool:
-    """Whether it asks for more of what the persona has just told, and opens no new subject."""
-    if not (now.history and now.history[-1].role == "persona" and "?" in now.text):
-        return False
-    is_talk = whom_it_asks(now.text).talk >= _ASKED
-    return is_talk and not has_word(now.text, "first_person")
-
-
 def asks_memory(now: Moment) -> bool:
-    return whom_it_asks(now.text).memory >= _ASKED
+    return whom_it_asks(now.text).memory >= ASKED
 
 
 def _user_facts(now: Moment, shown: set[int]) -> list[str]:

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from desktop_chat.chat.larger import answer_words, for_memory, for_talk, keeps_answer, larger_model
 from desktop_chat.chat.safety import SAD
-from desktop_chat.chat.turn.larger_brief import asks_memory, brief, follows_up, with_the_user
+from desktop_chat.chat.turn.follow_ups import follows_up_its_story
+from desktop_chat.chat.turn.larger_brief import asks_memory, brief, with_the_user
 from desktop_chat.chat.turn.larger_premises import corrections
 from desktop_chat.chat.turn.larger_talk import (
     best_drafts,
@@ -86,4 +87,4 @@ def reworded(answer_from_memory: Way) -> Way:
 def _goes_on_with_its_story(now: Moment) -> bool:
     """A learned person has no stories but those in their history."""
     is_invented = now.persona.kind != "learned" and has_word(now.text, "second_person")
-    return is_invented and follows_up(now) and has_word(now.history[-1].text, "first_person")
+    return is_invented and follows_up_its_story(now)

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from desktop_chat.chat.built_in import style_of
 from desktop_chat.chat.safety import SAD
+from desktop_chat.chat.turn.follow_ups import follows_up_its_story
 from desktop_chat.chat.turn.free_talk import life_of, may_go_out
-from desktop_chat.chat.turn.larger_brief import follows_up
 from desktop_chat.chat.turn.moment import Moment, Way
 from desktop_chat.chat.writing import Repetition, in_voice
 from desktop_chat.core.records import Proposal, Why
-from desktop_chat.knowledge.english import contracted, has_word
+from desktop_chat.knowledge.english import contracted
 from desktop_chat.store.messages import disliked_replies
 
 _OWN_FACTS = 10
@@ -25,7 +25,7 @@ def tell_of_its_life(now: Moment) -> Proposal | None:
     life = life_of(now)
     if not life or now.verdict.sadness > SAD or not (truth := life.asked_about(now.turns)):
         return None
-    if follows_up(now) and has_word(now.history[-1].text, "first_person"):
+    if follows_up_its_story(now):
         return None
     said = [message.text for message in now.said if message.role == "persona"]
     repetition, disliked = Repetition(said, ""), disliked_replies(now.parts.db, now.persona.id)
